@@ -1,0 +1,24 @@
+"""The models that Doxa uses, as the rest of it sees them. Each is safe to share between threads."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doxa.model.verdict import Pair, Verdict
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    name: str
+    dimensions: int
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of unit length for each text."""
+
+
+class Judge(Protocol):
+    def compare(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        """One verdict for each pair, which depends on that pair alone."""

@@ -1,0 +1,25 @@
+"""What the judge is asked, and what it answers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Relation(StrEnum):
+    CONTRADICTION = "contradiction"
+    SAME = "same"
+    COMPATIBLE = "compatible"
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    old: str
+    new: str
+    similarity: float  # cosine of the two embeddings
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    relation: Relation
+    score: float  # the probability that the two cannot both be true at once
+    reason: str  # for a person to read
+    certain: bool = False  # only a certain contradiction may retire a statement

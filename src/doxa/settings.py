@@ -1,0 +1,84 @@
+"""Settings from `DOXA_*` variables, the layout of a home, and how clients find the local service."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+from pydantic import BaseModel, Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="DOXA_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("doxa"))
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("doxa"))
+
+    # For clients: a remote service. The service accepts `token` in place of the generated one.
+    address: str | None = None
+    token: SecretStr | None = None
+    tls_ca: Path | None = None
+
+    # For the service. With no `listen` it takes a free loopback port.
+    listen: str | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+    neo4j_database: str = "neo4j"
+    qdrant_url: str | None = None
+    qdrant_api_key: SecretStr | None = None
+    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
+
+    @field_validator("home", "cache")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @property
+    def endpoint_file(self) -> Path:
+        return self.home / "endpoint.json"
+
+    @property
+    def index_dir(self) -> Path:
+        return self.home / "index"
+
+    @property
+    def models_dir(self) -> Path:
+        return self.cache / "models"
+
+    def secret(self, name: str) -> str:
+        """The home's secret of this name, generated on first use."""
+        path = self.home / "secrets" / name
+        if not path.exists():
+            write_private(path, secrets.token_hex(24))
+        return path.read_text().strip()
+
+
+class Endpoint(BaseModel):
+    """Where the local service listens. It writes this once it serves."""
+
+    address: str
+    token: str
+    pid: int
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self | None:
+        try:
+            return cls.model_validate_json(settings.endpoint_file.read_bytes())
+        except FileNotFoundError:
+            return None
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file in one step, with one that only its owner can read."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    Path(file.name).replace(path)
