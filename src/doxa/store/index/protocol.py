@@ -49,4 +49,7 @@ class Index(Protocol):
     def matching(self, where: Where, terms: Sparse, limit: int) -> list[Hit]:
         """Best first by the sum of query weight x stored weight x IDF, counted over `where`'s scopes."""
 
+    def settle(self, timeout: float | None) -> None:
+        """Wait until due upkeep is done. Raises `DeadlineExceeded` after `timeout` seconds."""
+
     def close(self) -> None: ...

@@ -1,0 +1,41 @@
+"""What the index needs from a Qdrant, embedded or remote."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from doxa.store.index.filters import Filter
+from doxa.store.index.protocol import Dense, Sparse
+
+Payload = dict[str, Any]
+Scored = tuple[float, Payload]
+
+DENSE = "dense"
+SPARSE = "sparse"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A point as Qdrant stores it."""
+
+    id: str
+    payload: Payload
+    dense: Dense | None = None
+    sparse: Sparse | None = None
+
+
+class Engine(Protocol):
+    """Safe to share between threads. Every failure is raised as `Unavailable`."""
+
+    def read(self, id: str) -> Payload | None: ...
+
+    def write(self, records: Sequence[Record], patches: Mapping[str, Payload], last: Record) -> None:
+        """Store the records, merge each patch into its point's payload if it exists, then store `last`."""
+
+    def nearest(self, vector: Dense, filter: Filter, limit: int) -> list[Scored]: ...
+
+    def matching(self, terms: Sparse, filter: Filter, corpus: Filter, limit: int) -> list[Scored]: ...
+
+    def settle(self, timeout: float | None) -> None: ...
+
+    def close(self) -> None: ...
