@@ -1,0 +1,132 @@
+"""Turns a sentence-transformers model into int8 ONNX. Imports torch, so only `runtime.exported` runs it."""
+
+import logging
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+import torch
+import transformers
+from huggingface_hub.utils import httpx
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from tokenizers import Tokenizer
+
+from doxa.language.runtime import FAILURE_FILE, MODEL_FILE, TOKENIZER_FILE
+from doxa.model.errors import FailedPrecondition
+
+Features = dict[str, torch.Tensor]
+Forward = Callable[[Features], tuple[torch.Tensor, ...]]
+
+
+def embedder(name: str, folder: Path) -> None:
+    """One output, `vector`, pooled as the model's authors chose and of unit length."""
+    model = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"})
+    verify(name)
+
+    def forward(features: Features) -> tuple[torch.Tensor, ...]:
+        return (torch.nn.functional.normalize(model(features)["sentence_embedding"], dim=1),)
+
+    write(model, forward, ["vector"], model.tokenizer, model.max_seq_length or 512, folder)
+
+
+def cross_encoder(name: str, folder: Path) -> None:
+    """Two outputs: `logits`, and `state`, the last layer's vector for the first token."""
+    model = CrossEncoder(name, device="cpu", model_kwargs={"attn_implementation": "eager"})
+    verify(name)
+    network: Any = model.model
+
+    def forward(features: Features) -> tuple[torch.Tensor, ...]:
+        result = network(**features, output_hidden_states=True)
+        return result.logits, result.hidden_states[-1][:, 0]
+
+    write(network, forward, ["logits", "state"], model.tokenizer, model.max_seq_length or 512, folder)
+
+
+def verify(name: str) -> None:
+    """Compare the downloaded files with the hub's checksums, and drop any that differ."""
+    if Path(name).is_dir():
+        return
+    try:
+        result = huggingface_hub.verify_repo_checksums(name)
+    except (huggingface_hub.errors.OfflineModeIsEnabled, httpx.TransportError):
+        # The model loaded with no hub in reach, so the user put it in the hub's cache beforehand.
+        print(f"The hub is out of reach: using the cached {name} unchecked", file=sys.stderr)
+        return
+    damaged = [mismatch["path"] for mismatch in result.mismatches]
+    for path in damaged:
+        (result.verified_path / path).resolve().unlink()
+        (result.verified_path / path).unlink(missing_ok=True)
+    if damaged:
+        raise FailedPrecondition(f"{', '.join(damaged)} did not match the hub's checksum and was deleted")
+
+
+def write(
+    network: torch.nn.Module,
+    forward: Forward,
+    outputs: Sequence[str],
+    tokenizer: Any,
+    max_tokens: int,
+    folder: Path,
+) -> None:
+    """Save `forward`, which runs `network` and gives one row a text, for `runtime.Model` to load."""
+    sample = dict(tokenizer(["A sample.", "A longer one, for padding."], padding=True, return_tensors="pt"))
+    inputs = list(sample)
+
+    class Traced(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.network = network
+
+        def forward(self, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
+            return forward(dict(zip(inputs, tensors, strict=True)))
+
+    full_precision = folder / "float.onnx"
+    torch.onnx.export(
+        Traced().eval(),
+        tuple(sample.values()),
+        full_precision,
+        input_names=inputs,
+        output_names=outputs,
+        dynamic_axes={name: {0: "batch", 1: "tokens"} for name in inputs}
+        | {name: {0: "batch"} for name in outputs},
+        opset_version=17,
+        dynamo=False,
+    )
+    quantize_dynamic(
+        full_precision,
+        folder / MODEL_FILE,
+        op_types_to_quantize=["MatMul"],
+        per_channel=True,
+        weight_type=QuantType.QInt8,
+    )
+    full_precision.unlink()
+
+    fast = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    fast.enable_truncation(max_tokens)
+    fast.enable_padding(pad_id=tokenizer.pad_token_id, pad_token=tokenizer.pad_token)
+    fast.save(str(folder / TOKENIZER_FILE))
+
+
+def main(kinds: Mapping[str, Callable[[str, Path], None]]) -> None:
+    """The body of an exporter: reads KIND NAME FOLDER, and leaves the cause of a failure in the folder."""
+    kind, name, folder = sys.argv[1:]
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    transformers.logging.disable_progress_bar()
+    huggingface_hub.utils.enable_progress_bars()
+    try:
+        kinds[kind](name, Path(folder))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:  # the hub, torch and onnx have no common base
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        Path(folder, FAILURE_FILE).write_text(cause, "utf-8")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main({"embedder": embedder, "cross-encoder": cross_encoder})

@@ -1,0 +1,61 @@
+"""Splits text into search terms, in one way for every back end. No character is search syntax."""
+
+import unicodedata
+import zlib
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+import Stemmer
+
+# Scripts written without spaces between words, and Korean, which joins its particles on.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(
+    rf"(?P<run>[{_UNSPACED}]+)"
+    rf"|(?P<word>{_LETTERS}(?:[-_./:@']{_LETTERS})*(?:(?:\+\+|\#)(?![\p{{L}}\p{{N}}]))?)"
+    r"|(?P<symbol>[\p{So}\p{Sc}])",
+    regex.VERSION1,
+)
+_JOINER = regex.compile(r"[-_./:@']")
+_ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+|[\p{Cf}\p{Variation_Selector}]")
+_PLAIN = str.maketrans({"’": "'", "‐": "-", "đ": "d", "ø": "o", "ł": "l", "ı": "i"})
+_NEGATED = regex.compile(r"\b(?:can't|cannot|won't)\b|n't\b")
+_CLITIC = regex.compile(r"'(?:s|m|d|re|ve|ll)$")
+
+
+def fold(text: str) -> str:
+    """Text without the differences that a searcher does not mean: case, accents and width."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))
+
+
+def terms(text: str) -> list[str]:
+    """The terms in order. A compound such as `rack-17` gives itself as well as its parts."""
+    folded = _NEGATED.sub(" not", fold(text))
+    found: list[str] = []
+    for run, word, symbol in _TOKEN.findall(folded):
+        if word:
+            found += _word_terms(word)
+        elif run:
+            found += run
+            found += map("".join, pairwise(run))
+        else:
+            found.append(symbol)
+    # Punctuation counts only where there is nothing else.
+    return found or folded.split()
+
+
+def term_id(term: str) -> int:
+    return zlib.crc32(term.encode(errors="replace"))
+
+
+@lru_cache(maxsize=50_000)
+def _word_terms(word: str) -> tuple[str, ...]:
+    word = _CLITIC.sub("", word)
+    parts = _JOINER.split(word)
+    # A stemmer must not be shared between threads, and is cheap to make.
+    stems: list[str] = Stemmer.Stemmer("english", 0).stemWords(parts)
+    return (*stems, word) if len(parts) > 1 else tuple(stems)
