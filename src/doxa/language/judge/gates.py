@@ -1,0 +1,160 @@
+"""Exact checks that settle a pair of sentences in microseconds, so that few pairs reach the model."""
+
+from collections.abc import Sequence
+
+from doxa.language.judge import lexicon
+from doxa.language.judge.reading import SPEAKER, Sentence, Word, sense
+from doxa.language.judge.values import NUMBER
+
+
+def same_wording(a: Sentence, b: Sentence) -> bool:
+    """Alike but for case, articles, a closing stop and how equal values are written."""
+    left, right = _bare(a), _bare(b)
+    return len(left) == len(right) and all(
+        x.value.equals(y.value) and (x.value.kind != NUMBER or _same_digits(x.text, y.text))
+        if x.value and y.value
+        else x.text.casefold() == y.text.casefold()
+        for x, y in zip(left, right, strict=True)
+    )
+
+
+def same_particulars(a: Sentence, b: Sentence) -> bool:
+    """Whether both give the same names and values, as any two that mean the same must."""
+    return (
+        a.negations % 2 == b.negations % 2
+        and a.names <= b.keys
+        and b.names <= a.keys
+        and all(any(x.equals(y) and x.bound == y.bound for y in b.values) for x in a.values)
+        and all(any(y.equals(x) for x in a.values) for y in b.values)
+        and not _written_apart(a, b)
+    )
+
+
+def apart(a: Sentence, b: Sentence) -> str | None:
+    """Why the two plainly do not clash, or None if the model has to read them."""
+    shared = a.senses & b.senses
+    if not shared:
+        return "They have no subject in common."
+    own_a, own_b = _own(a.subject, b), _own(b.subject, a)
+    if own_a and own_b:
+        if _other_subject(a, b, own_a, own_b) and not (_rival(a, b) or _rival(b, a)):
+            return f"They are about different subjects: {_quote(own_a)} and {_quote(own_b)}."
+        if not shared - a.names - b.names - {SPEAKER} and _unshared(a.names, b) and _unshared(b.names, a):
+            return None if a.changes or b.changes or a.role or b.role else "They only mention the same name."
+    if a.negations or b.negations or a.changes or b.changes:
+        return None
+    if _other_attribute(a, b):
+        return "They give different attributes."
+    if _more_of_many(a, b):
+        return "Each gives one of several values that can hold together."
+    return None
+
+
+def _bare(sentence: Sentence) -> list[Word]:
+    words = sentence.words[:-1] if sentence.text.endswith((".", "!", "。")) else sentence.words
+    return [word for word in words if word.key or word.text.casefold() != "the"]
+
+
+def _same_digits(a: str, b: str) -> bool:
+    """Version 3.1 is not 3.10, nor code 007 code 7, and long ids differ beyond a float's precision."""
+    a, b = a.replace(",", ""), b.replace(",", "")
+    return a == b or not (a.replace(".", "").isdigit() and b.replace(".", "").isdigit())
+
+
+def _written_apart(a: Sentence, b: Sentence) -> bool:
+    return any(
+        x.value.kind == NUMBER and x.value.equals(y.value) and not _same_digits(x.text, y.text)
+        for x in a.words
+        if x.value
+        for y in b.words
+        if y.value
+    )
+
+
+def _own(words: Sequence[Word], other: Sentence) -> list[Word]:
+    """Those of the words, values aside, that the other sentence has in no form."""
+    return [
+        word
+        for word in words
+        if not word.value and sense(word.key) not in other.senses and not _shortened(word, other)
+    ]
+
+
+def _shortened(word: Word, other: Sentence) -> bool:
+    """Whether the other sentence may have a longer or shorter form, as Ben for Benjamin."""
+    key = word.key
+    return (
+        len(key) > 2
+        and key.isalpha()
+        and any(len(k) > 2 and k.isalpha() and (k.startswith(key) or key.startswith(k)) for k in other.keys)
+    )
+
+
+def _unshared(names: frozenset[str], other: Sentence) -> bool:
+    return not names <= other.keys
+
+
+def _other_subject(a: Sentence, b: Sentence, own_a: Sequence[Word], own_b: Sequence[Word]) -> bool:
+    if any(word.name for word in own_a) and any(word.name for word in own_b):
+        return True
+    # "The staging cluster" and "the billing cluster": one kind of thing, told apart by a word each.
+    return (
+        len(a.subject) == len(b.subject) > len(own_a) == len(own_b)
+        and a.subject[-1].key == b.subject[-1].key
+        and not (a.changes or b.changes)
+    )
+
+
+def _rival(claimant: Sentence, other: Sentence) -> bool:
+    """Whether the claimant's subject takes a role that the other sentence may give to someone else."""
+    if not claimant.role:
+        return False
+    shared = [word for word in claimant.predicate if sense(word.key) in other.senses]
+    mine = [word for word in _own(claimant.predicate, other) if word.name]
+    theirs = [word for word in _own(other.predicate, claimant) if word.name]
+    return bool(shared) and (not (mine and theirs) or (claimant.changes and any(w.name for w in shared)))
+
+
+def _other_attribute(a: Sentence, b: Sentence) -> bool:
+    if not (a.subject and b.subject):
+        return False
+    objects_a, objects_b = _object_kinds(a, b), _object_kinds(b, a)
+    if not (objects_a and objects_b):
+        return False
+    subject = {word.key for word in a.subject} & {word.key for word in b.subject}
+    if any(not w.name and sense(w.key) in b.senses and w.key not in subject for w in a.subject + a.predicate):
+        return False
+    if a.topics and b.topics:
+        return a.topics.isdisjoint(b.topics)
+    if NUMBER in objects_a | objects_b and "name" not in objects_a | objects_b:
+        return False  # a bare number may be a year, an age or an hour
+    return objects_a.isdisjoint(objects_b) and not _linking(a) and not _linking(b)
+
+
+def _linking(sentence: Sentence) -> bool:
+    """Whether the predicate is only a value, as in "The version is 3", which any other value may rival."""
+    return all(word.name or word.value for word in sentence.predicate)
+
+
+def _object_kinds(sentence: Sentence, other: Sentence) -> set[str]:
+    kinds = {value.kind for value in sentence.values}
+    if any(word.name and word.key not in other.keys for word in sentence.predicate):
+        kinds.add("name")
+    return kinds
+
+
+def _more_of_many(a: Sentence, b: Sentence) -> bool:
+    if not (a.predicate and b.predicate) or a.values or b.values:
+        return False
+    verb = a.predicate[0].key
+    own_a, own_b = _own(a.predicate, b), _own(b.predicate, a)
+    return (
+        verb in lexicon.MANY_VALUED
+        and verb == b.predicate[0].key
+        and bool(own_a and own_b)
+        and all(word.name and word.text.isalpha() for word in own_a + own_b)
+    )
+
+
+def _quote(words: Sequence[Word]) -> str:
+    return f'"{" ".join(word.text for word in words[:6])[:60]}"'
