@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from doxa.store.index.filters import Filter
+from doxa.store.index.filters import Filter, OneOf
 from doxa.store.index.protocol import Dense, Sparse
 
 Payload = dict[str, Any]
-Scored = tuple[float, Payload]
+Scored = tuple[float, str]  # a score, and the point's HIT field
 
 DENSE = "dense"
 SPARSE = "sparse"
+HIT = "hit"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,13 @@ class Record:
     sparse: Sparse | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Search:
+    corpus: OneOf  # the project or the scopes searched; IDF is counted over these
+    filter: Filter  # the part of the corpus that may be returned
+    limit: int
+
+
 class Engine(Protocol):
     """Safe to share between threads. Every failure is raised as `Unavailable`."""
 
@@ -32,9 +40,9 @@ class Engine(Protocol):
     def write(self, records: Sequence[Record], patches: Mapping[str, Payload], last: Record) -> None:
         """Store the records, merge each patch into its point's payload if it exists, then store `last`."""
 
-    def nearest(self, vector: Dense, filter: Filter, limit: int) -> list[Scored]: ...
+    def nearest(self, vector: Dense, search: Search) -> list[Scored]: ...
 
-    def matching(self, terms: Sparse, filter: Filter, corpus: Filter, limit: int) -> list[Scored]: ...
+    def matching(self, terms: Sparse, search: Search) -> list[Scored]: ...
 
     def settle(self, timeout: float | None) -> None: ...
 

@@ -1,4 +1,4 @@
-"""Qdrant's filters, in a form that both engines translate."""
+"""Qdrant's filters, in a form that both engines translate. A point that lacks a key meets no test of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,23 +13,24 @@ class OneOf:
 @dataclass(frozen=True, slots=True)
 class Range:
     key: str
-    gte: int | None = None
+    gt: int | None = None
     lte: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class TimeRange:
     key: str
-    gte: str | None = None
+    gt: str | None = None
     lte: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """Passes a point that meets all of `must` and, if there are any, one of `should`."""
+    """Passes a point that meets all of `must`, none of `must_not` and, if there are any, one of `should`."""
 
     must: Sequence["Condition"] = ()
     should: Sequence["Condition"] = ()
+    must_not: Sequence["Condition"] = ()
 
 
 Condition = OneOf | Range | TimeRange | Filter

@@ -12,7 +12,7 @@ class Identity(BaseModel):
     dimensions: int
     layout: int  # the version of how terms and marks are made
     store: str  # the id of the graph that the index follows
-    schema_version: int = 1  # raise it when this package changes how points are stored
+    schema_version: int = 2  # raise it when this package changes how points are stored
 
     def can_keep(self, found: "Identity", place: str) -> bool:
         """Whether the index found at `place` is this one. If not, it must be dropped and rebuilt."""

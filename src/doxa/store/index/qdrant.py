@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from doxa.model.search import Lifetime, Where
 from doxa.store.index import schema
-from doxa.store.index.engine import Engine, Record, Scored
+from doxa.store.index.engine import Engine
 from doxa.store.index.protocol import Dense, Hit, Point, Sparse
 
 
@@ -13,27 +13,27 @@ class QdrantIndex:
         self._engine = engine
 
     def cursor(self, project: str) -> int:
-        payload = self._engine.read(schema.point_id(project))
+        payload = self._engine.read(schema.cursor_id(project))
         return int(payload["cursor"]) if payload else 0
 
     def apply(
         self, project: str, points: Sequence[Point], lifetimes: Mapping[str, Lifetime], cursor: int
     ) -> None:
         self._engine.write(
-            [schema.record(project, point) for point in points],
-            {schema.point_id(project, id): schema.lifetime_payload(life) for id, life in lifetimes.items()},
-            Record(schema.point_id(project), {"cursor": cursor}),
+            [schema.item_record(project, point) for point in {point.id: point for point in points}.values()],
+            {schema.item_id(project, id): schema.lifetime_patch(life) for id, life in lifetimes.items()},
+            schema.cursor_record(project, cursor),
         )
 
     def nearest(self, where: Where, vector: Dense, limit: int) -> list[Hit]:
-        if _hopeless(where, limit):
+        if _admits_nothing(where, limit):
             return []
-        return _hits(self._engine.nearest(vector, schema.admitted(where), limit))
+        return schema.hits(self._engine.nearest(vector, schema.search(where, limit)))
 
     def matching(self, where: Where, terms: Sparse, limit: int) -> list[Hit]:
-        if _hopeless(where, limit) or not terms:
+        if _admits_nothing(where, limit) or not terms:
             return []
-        return _hits(self._engine.matching(terms, schema.admitted(where), schema.corpus(where), limit))
+        return schema.hits(self._engine.matching(terms, schema.search(where, limit)))
 
     def settle(self, timeout: float | None) -> None:
         self._engine.settle(timeout)
@@ -42,9 +42,5 @@ class QdrantIndex:
         self._engine.close()
 
 
-def _hopeless(where: Where, limit: int) -> bool:
-    return limit < 1 or where.scopes == () or where.forms == ()
-
-
-def _hits(found: list[Scored]) -> list[Hit]:
-    return [Hit(payload["id"], score, payload["marks"]) for score, payload in found]
+def _admits_nothing(where: Where, limit: int) -> bool:
+    return limit < 1 or any(chosen is not None and not chosen for chosen in (where.scopes, where.forms))
