@@ -3,10 +3,12 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache
 
+from doxa.language.lexicon import Lexicon
 from doxa.language.protocols import Embedder, Vectors
 from doxa.language.runtime import Model, exported
 from doxa.settings import Settings
@@ -18,12 +20,13 @@ _MAX_CHARACTERS = 4096
 
 
 class LocalEmbedder:
-    def __init__(self, name: str, model: Model) -> None:
+    def __init__(self, name: str, folder: Path) -> None:
         self.name = name
-        self._model = model
+        self._model = Model(folder)
+        self.lexicon = Lexicon(folder, self._model.tokenizer)
         self._recent: LRUCache[bytes, Vectors] = LRUCache(_RECENT_TEXTS)
         self._lock = threading.Lock()
-        self.dimensions: int = model.run(["warm up"])[0].shape[1]
+        self.dimensions: int = self._model.run(["warm up"])[0].shape[1]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         heads = [text[:_MAX_CHARACTERS].encode(errors="replace") for text in texts]
@@ -42,4 +45,4 @@ class LocalEmbedder:
 
 
 def load_embedder(settings: Settings) -> Embedder:
-    return LocalEmbedder(settings.embedder, Model(exported(settings, settings.embedder, "embedder")))
+    return LocalEmbedder(settings.embedder, exported(settings, settings.embedder, "embedder"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import huggingface_hub
+import numpy as np
 import torch
 import transformers
 from huggingface_hub.utils import httpx
@@ -15,15 +16,17 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
-from doxa.language.runtime import FAILURE_FILE, MODEL_FILE, TOKENIZER_FILE
+from doxa.language.runtime import FAILURE_FILE, LEXICON_FILE, MODEL_FILE, TOKENIZER_FILE
 from doxa.model.errors import FailedPrecondition
 
 Features = dict[str, torch.Tensor]
 Forward = Callable[[Features], tuple[torch.Tensor, ...]]
 
+_LEXICON_DIMENSIONS = 128
+
 
 def embedder(name: str, folder: Path) -> None:
-    """One output, `vector`, pooled as the model's authors chose and of unit length."""
+    """One output, `vector`, pooled as the model's authors chose and of unit length; and the lexicon."""
     model = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"})
     verify(name)
 
@@ -31,6 +34,14 @@ def embedder(name: str, folder: Path) -> None:
         return (torch.nn.functional.normalize(model(features)["sentence_embedding"], dim=1),)
 
     write(model, forward, ["vector"], model.tokenizer, model.max_seq_length or 512, folder)
+    np.save(folder / LEXICON_FILE, _lexicon(model[0].auto_model.get_input_embeddings().weight.detach()))
+
+
+def _lexicon(table: torch.Tensor) -> Any:
+    """The model's vector for each token, along the table's main axes, as int8 of length 127."""
+    table = torch.nn.functional.normalize(table - table.mean(0), dim=1)
+    axes = torch.linalg.eigh(table.T @ table).eigenvectors[:, -_LEXICON_DIMENSIONS:]
+    return (127 * torch.nn.functional.normalize(table @ axes, dim=1)).round().to(torch.int8).numpy()
 
 
 def cross_encoder(name: str, folder: Path) -> None:
@@ -76,7 +87,7 @@ def write(
     sample = dict(tokenizer(["A sample.", "A longer one, for padding."], padding=True, return_tensors="pt"))
     inputs = list(sample)
 
-    class Traced(torch.nn.Module):
+    class Traced(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
             self.network = network
@@ -96,12 +107,15 @@ def write(
         opset_version=17,
         dynamo=False,
     )
+    cpu = torch.cpu.get_capabilities()
     quantize_dynamic(
         full_precision,
         folder / MODEL_FILE,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
         weight_type=QuantType.QInt8,
+        # Without VNNI, x86 sums products in 16 bits, which weights of 8 bits can overflow.
+        reduce_range=cpu.get("avx2", False) and not (cpu.get("avx512_vnni") or cpu.get("avx_vnni")),
     )
     full_precision.unlink()
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -22,10 +23,12 @@ import onnxruntime
 
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
+LEXICON_FILE = "lexicon.npy"
 FAILURE_FILE = "failure.txt"
 
 _EXPORT_VERSION = 1  # bump when an export changes, so that older ones are not used
 _BATCH_TOKENS = 512  # larger batches fall out of the CPU's cache and run slower
+_WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def exported(settings: Settings, name: str, kind: str, *, exporter: str = "doxa.language.export") -> Path:
@@ -80,6 +83,12 @@ def _export(exporter: str, kind: str, name: str, folder: Path) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def damaged(folder: Path) -> FailedPrecondition:
+    return FailedPrecondition(
+        f"The model in {folder} is damaged. Delete that folder, and it will be made again."
+    )
+
+
 class Model:
     """An exported model and its tokenizer. Safe to share between threads."""
 
@@ -92,16 +101,18 @@ class Model:
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
             self._session = onnxruntime.InferenceSession(
-                str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
+                str(folder / MODEL_FILE),
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # slower on a CPU than the steps that it fuses
             )
         except Exception as error:  # both libraries raise errors with no common base
-            raise FailedPrecondition(
-                f"The model in {folder} is damaged. Delete that folder, and it will be made again."
-            ) from error
+            raise damaged(folder) from error
         padding = self.tokenizer.padding
         self._pad_id: int = padding["pad_id"] if padding else 0
         self.tokenizer.no_padding()
         self._inputs = [given.name for given in self._session.get_inputs()]
+        self._workers = ThreadPoolExecutor(_WORKERS, "model")
 
     def run(
         self, texts: Sequence[str] | Sequence[tuple[str, str]], *, batched: bool = True
@@ -116,12 +127,14 @@ class Model:
             for text in texts
         ]
         order = sorted(range(len(encodings)), key=lambda row: len(encodings[row]))
-        batches = _batches([encodings[row] for row in order], _BATCH_TOKENS if batched else 0)
-        results = [self._session.run(None, self._feed(batch)) for batch in batches]
+        batches = list(_batches([encodings[row] for row in order], _BATCH_TOKENS if batched else 0))
+        # A batch to each core scales better than several cores to each batch.
+        each = self._workers.map if len(batches) > 1 else map
+        results = each(self._run, batches)
         restore = np.argsort(order)
         return [np.concatenate(output)[restore] for output in zip(*results, strict=True)]
 
-    def _feed(self, batch: Sequence[Encoding]) -> dict[str, NDArray[np.int64]]:
+    def _run(self, batch: Sequence[Encoding]) -> list[NDArray[np.float32]]:
         shape = (len(batch), len(batch[-1]))
         ids = np.full(shape, self._pad_id, np.int64)
         mask, types = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
@@ -129,7 +142,7 @@ class Model:
             length = len(encoding)
             ids[row, :length], mask[row, :length], types[row, :length] = encoding.ids, 1, encoding.type_ids
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-        return {name: feed[name] for name in self._inputs}
+        return list(self._session.run(None, {name: feed[name] for name in self._inputs}))
 
 
 def _batches(shortest_first: Sequence[Encoding], tokens: int) -> Iterator[list[Encoding]]:

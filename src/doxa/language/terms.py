@@ -23,6 +23,14 @@ _PLAIN = str.maketrans({"’": "'", "‐": "-", "đ": "d", "ø": "o", "ł": "l",
 _NEGATED = regex.compile(r"\b(?:can't|cannot|won't)\b|n't\b")
 _CLITIC = regex.compile(r"'(?:s|m|d|re|ve|ll)$")
 
+# They are indexed like any word, but a question is searched by them only when it has no others.
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any of to in on at for with by from about as and or if than
+    is are am was were be been being do does did has have had would could should can
+    what which who whom whose when where why how there
+    i me my we our you your he him his she her it its they them their""".split()  # noqa: SIM905
+)
+
 
 def fold(text: str) -> str:
     """Text without the differences that a searcher does not mean: case, accents and width."""
@@ -48,6 +56,12 @@ def terms(text: str) -> list[str]:
     return found or folded.split()
 
 
+def keywords(question: str) -> list[str]:
+    """The distinct terms that are worth searching for."""
+    found = list(dict.fromkeys(terms(question)))
+    return [term for term in found if term not in FUNCTION_WORDS] or found
+
+
 def term_id(term: str) -> int:
     return zlib.crc32(term.encode(errors="replace"))
 
@@ -57,5 +71,6 @@ def _word_terms(word: str) -> tuple[str, ...]:
     word = _CLITIC.sub("", word)
     parts = _JOINER.split(word)
     # A stemmer must not be shared between threads, and is cheap to make.
-    stems: list[str] = Stemmer.Stemmer("english", 0).stemWords(parts)
+    stemmer = Stemmer.Stemmer("english", 0)
+    stems = [part if part in FUNCTION_WORDS else stemmer.stemWord(part) for part in parts]
     return (*stems, word) if len(parts) > 1 else tuple(stems)
