@@ -19,7 +19,7 @@ from doxa.store.index.identity import Identity
 from doxa.store.index.protocol import Dense, Sparse
 
 _A_REQUEST = 256  # points or patches; keeps a request far below the server's limit of 32 MB
-_DENSE_PARAMS = m.SearchParams(hnsw_ef=128, acorn=m.AcornSearchParams(enable=True))
+_DENSE_PARAMS = m.SearchParams(hnsw_ef=128, acorn=m.AcornSearchParams(enable=True, max_selectivity=0.6))
 
 
 def connect(settings: Settings) -> QdrantClient:

@@ -19,10 +19,10 @@ _POINTS_A_CALL = 64
 _SCAN_BELOW = 3000  # a filter that passes fewer points of a segment is scanned rather than walked
 _EXACT = q.SearchParams(exact=True)
 _APPROXIMATE = q.SearchParams(
-    hnsw_ef=128,
+    hnsw_ef=100,
     quantization=q.QuantizationSearchParams(rescore=True, oversampling=1.3),
     # A strict filter cuts the HNSW graph into islands, and ACORN steps between them.
-    acorn=q.AcornSearchParams(enable=True, max_selectivity=0.15),
+    acorn=q.AcornSearchParams(enable=True, max_selectivity=0.6),
 )
 
 
