@@ -1,5 +1,6 @@
 """Locks between processes. The system frees one when its holder dies, so none goes stale."""
 
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,12 +29,19 @@ def locked(path: Path, holder: str) -> Iterator[None]:
 @contextmanager
 def home_locked(settings: Settings) -> Iterator[None]:
     """Create the home, closed to other users, and be the only one to start or stop its processes."""
+    home = settings.home
     try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        settings.home.chmod(0o700)
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if home.stat().st_mode & stat.S_ISVTX:  # such as /tmp: closing it would shut others out
+            raise FailedPrecondition(f"{home} is shared by all users. Set DOXA_HOME to a folder inside it.")
+        home.chmod(0o700)
+        with locked(home_lock_file(settings), "another start or stop of this home"):
+            yield
     except OSError as error:
         raise FailedPrecondition(
-            f"Cannot use {settings.home} as Doxa's home: {error.strerror}. Set DOXA_HOME to a folder you own."
+            f"{error}. Check that DOXA_HOME and DOXA_CACHE are folders you can write to, with free space."
         ) from error
-    with locked(settings.home / "stack.lock", "another start or stop of this home"):
-        yield
+
+
+def home_lock_file(settings: Settings) -> Path:
+    return settings.home / "stack.lock"

@@ -1,10 +1,10 @@
 """A home's embedded Neo4j, as a background process."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 
 from doxa.local import jars, java, neo4j_config, processes
 from doxa.local.locks import home_locked
@@ -15,14 +15,6 @@ from doxa.settings import Settings
 
 START_SECONDS = 300
 SECRET = "neo4j"
-
-
-class Relaunch(Exited):
-    """Neo4j ended for a reason that a new launch removes."""
-
-
-# Wraps a launch and the wait for it.
-relaunching = Retrying(retry=retry_if_exception_type(Relaunch), stop=stop_after_attempt(3), reraise=True)
 
 
 @dataclass(frozen=True)
@@ -52,19 +44,27 @@ class RunningNeo4j:
     def stop(self) -> None:
         processes.stop(self.process)
 
-    def wait(self) -> None:
-        """Return once Bolt accepts the password and the Browser is served."""
-        if not processes.wait_until(self.listening, START_SECONDS):
+    def check_alive(self) -> None:
+        if not processes.alive(self.process):
+            raise self._failure()
+
+    def wait(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Return once Bolt accepts the password and HTTP listens. `meanwhile` may raise to give up."""
+
+        def listening() -> bool:
+            self.check_alive()
+            meanwhile()
+            return self._listening()
+
+        if not processes.wait_until(listening, START_SECONDS):
             raise Unavailable(
                 f"Neo4j did not start within {START_SECONDS} s. "
-                f"See {_folder(self.settings) / 'logs'}, then run `doxa down` and `doxa up`."
+                f"See {_log_file(self.settings)}, then run `doxa down` and `doxa up`."
             )
         self._log_in()
 
-    def listening(self) -> bool:
+    def _listening(self) -> bool:
         """Whether this very process holds both ports: a stranger on one must not be sent the password."""
-        if not processes.alive(self.process):
-            raise self._failure()
         try:
             sockets = self.process.net_connections("tcp")
         except psutil.Error:  # it is ending, as the next look will show
@@ -91,13 +91,13 @@ class RunningNeo4j:
             raise self._failure() from error
 
     def _failure(self) -> Exited:
-        logs = _folder(self.settings) / "logs"
-        lines = processes.log_lines(logs / "console.log")
+        log = _log_file(self.settings)
+        lines = processes.log_lines(log)
         errors = [line for line in lines if line.startswith(("Caused by: ", "Exception in ", "Error"))]
-        cause = (errors or ["it gave no reason"])[-1].removeprefix("Caused by: ").rstrip(". ")
+        cause = f" ({errors[-1].removeprefix('Caused by: ').rstrip('. ')})" if errors else ""
         # One that was found running may have been on its way out, and a free port can be taken meanwhile.
-        kind = Relaunch if self.adopted or any("already in use" in line for line in lines) else Exited
-        return kind(f"Neo4j stopped while starting: {cause}. See {logs}, then run `doxa up` again.")
+        transient = self.adopted or any("already in use" in line for line in lines)
+        return Exited(f"Neo4j has stopped{cause}. See {log}, then run `doxa up`.", transient=transient)
 
 
 def start(settings: Settings) -> RunningNeo4j:
@@ -114,7 +114,7 @@ def start(settings: Settings) -> RunningNeo4j:
         return running
 
     with home_locked(settings):
-        return relaunching(attempt)
+        return processes.relaunching(attempt)
 
 
 def find(settings: Settings) -> RunningNeo4j | None:
@@ -130,10 +130,12 @@ def launch(settings: Settings) -> RunningNeo4j:
     command = neo4j_config.command(java.find(settings), jars.install(settings), folder)
     ports = Ports.choose(folder)
     neo4j_config.write(folder, ports, settings.secret(SECRET))
-    process = processes.spawn(
-        command, env=java.environment(), cwd=folder, log=folder / "logs" / "console.log"
-    )
+    process = processes.spawn(command, env=java.environment(), cwd=folder, log=_log_file(settings))
     return RunningNeo4j(settings, process, ports, adopted=False)
+
+
+def _log_file(settings: Settings) -> Path:
+    return settings.home / "logs" / "neo4j.log"
 
 
 def _folder(settings: Settings) -> Path:

@@ -14,9 +14,12 @@ MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 HASH_ROUNDS = 1024
 
 JVM_FLAGS = (
-    "-Xms128m",
+    "-Xms256m",
     "-Xmx768m",
-    "-XX:+UseSerialGC",
+    "-XX:+UseSerialGC",  # on a small heap it is quicker than G1, whose threads compete with the models
+    # The optimising compiler doubles the cost of the start and of the first few thousand queries.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=128m",
     "-XX:+ExitOnOutOfMemoryError",  # a JVM that limps on cannot be told from a healthy one
     "-XX:+DisableAttachMechanism",
     "-XX:-UsePerfData",
@@ -37,8 +40,8 @@ def write(folder: Path, ports: Ports, password: str) -> None:
 
 
 def command(java: Path, jars: Path, folder: Path) -> list[str]:
-    program = ["-cp", str(jars / "*"), MAIN_CLASS, f"--config-dir={folder / 'conf'}", home_argument(folder)]
-    return [str(java), *JVM_FLAGS, *program]
+    folders = [f"--config-dir={folder / 'conf'}", home_argument(folder)]
+    return [str(java), *JVM_FLAGS, "-cp", str(jars / "*"), MAIN_CLASS, "--console-mode", *folders]
 
 
 def home_argument(folder: Path) -> str:

@@ -11,7 +11,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from tenacity import RetryError, Retrying, retry_if_result, stop_after_delay, wait_fixed
+from tenacity import (
+    RetryError,
+    Retrying,
+    retry_if_exception,
+    retry_if_result,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_fixed,
+)
 
 from doxa.model.errors import Unavailable
 
@@ -19,7 +27,19 @@ STOP_SECONDS = 60
 
 
 class Exited(Unavailable):
-    """A process ended while it was being waited for."""
+    """A process ended while it was needed. If `transient`, launching it again is likely to work."""
+
+    def __init__(self, message: str, *, transient: bool) -> None:
+        super().__init__(message)
+        self.transient = transient
+
+
+# Calls a function that launches processes and waits for them.
+relaunching = Retrying(
+    retry=retry_if_exception(lambda error: isinstance(error, Exited) and error.transient),
+    stop=stop_after_attempt(3),
+    reraise=True,
+)
 
 
 def find(matches: Callable[[psutil.Process], bool]) -> psutil.Process | None:
