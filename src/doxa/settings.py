@@ -1,5 +1,6 @@
 """Settings from `DOXA_*` variables, the layout of a home, and how clients find the local service."""
 
+import ipaddress
 import os
 import secrets
 import tempfile
@@ -65,6 +66,7 @@ class Endpoint(BaseModel):
     address: str
     token: str
     pid: int
+    cert: Path | None = None  # its TLS certificate, if it has one
 
     @classmethod
     def read(cls, settings: Settings) -> Self | None:
@@ -72,6 +74,14 @@ class Endpoint(BaseModel):
             return cls.model_validate_json(settings.endpoint_file.read_bytes())
         except FileNotFoundError:
             return None
+
+
+def is_loopback(address: str) -> bool:
+    host = address.rpartition(":")[0].strip("[]")
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def write_private(path: Path, text: str) -> None:

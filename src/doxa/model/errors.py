@@ -1,10 +1,18 @@
 """Every error that Doxa raises on purpose. A message names the cause and the fix."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from doxa.model.results import Written
+
 
 class DoxaError(Exception):
     """The root of the tree. `code` is the name of the gRPC status that carries it."""
 
     code = "INTERNAL"
+    place: int | None = None  # inside the service: which write of a batch was refused
+    written: Sequence["Written"] = ()  # from a bulk call: the writes that were stored before it failed
 
 
 class InvalidArgument(DoxaError):

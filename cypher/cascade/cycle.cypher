@@ -1,0 +1,8 @@
+// The first of $targets that already rests on $uid, at any depth and through any active assertion.
+MATCH (start:Item|Path {uid: $uid})
+MATCH (start)
+// @include cascade/_downstream
+* (target)
+WITH DISTINCT target
+WHERE target.uid IN $targets
+RETURN target.uid AS row LIMIT 1

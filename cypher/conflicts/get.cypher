@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (c:Conflict {uid: $prefix + id})
+// @include conflicts/_row

@@ -1,0 +1,45 @@
+// One page of the conflicts that were open at $revision: those still open, then those closed since.
+// In that order, one that closes during the read is still found.
+CALL () {
+  UNWIND $shelves AS place
+  CALL (place) {
+    MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
+    WHERE c.shelf = place AND c.closed = $open AND $after < c.seq < ($revision + 1) * $step
+    WITH c ORDER BY c.shelf, c.closed, c.seq
+    // @include conflicts/_wanted
+    RETURN c LIMIT $limit
+  }
+  RETURN c
+  UNION
+  UNWIND $racks AS place
+  CALL (place) {
+    MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
+    WHERE c.rack = place AND c.closed = $open AND $after < c.seq < ($revision + 1) * $step
+    WITH c ORDER BY c.rack, c.closed, c.seq
+    // @include conflicts/_wanted
+    RETURN c LIMIT $limit
+  }
+  RETURN c
+  UNION
+  UNWIND $shelves AS place
+  CALL (place) {
+    MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
+    WHERE c.shelf = place AND $revision < c.closed < $open AND $after < c.seq < ($revision + 1) * $step
+    WITH c ORDER BY c.seq
+    // @include conflicts/_wanted
+    RETURN c LIMIT $limit
+  }
+  RETURN c
+  UNION
+  UNWIND $racks AS place
+  CALL (place) {
+    MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
+    WHERE c.rack = place AND $revision < c.closed < $open AND $after < c.seq < ($revision + 1) * $step
+    WITH c ORDER BY c.seq
+    // @include conflicts/_wanted
+    RETURN c LIMIT $limit
+  }
+  RETURN c
+}
+WITH c ORDER BY c.seq LIMIT $limit
+// @include conflicts/_row

@@ -1,0 +1,30 @@
+// Provenance: the item, what it rests on down to its sources, and its versions in both directions.
+// DEPENDS_ON is followed even where retirement has closed it, so that a retired item can be explained.
+MATCH (root:Item {uid: $prefix + $id})
+CALL (root) {
+  RETURN root AS i
+  UNION
+  MATCH (root)-[route:DERIVED_FROM|DEPENDS_ON|WON_BY*]->(i)
+  WHERE all(e IN route WHERE e.since <= $revision AND ($revision < e.until OR type(e) <> 'WON_BY'))
+  WITH DISTINCT i WHERE i:Item
+  RETURN i LIMIT $limit
+  UNION
+  MATCH (root)-[route:SUPERSEDES*]->(i)
+  WHERE all(e IN route WHERE e.since <= $revision < e.until)
+  RETURN DISTINCT i LIMIT $limit
+  UNION
+  MATCH (root)<-[route:SUPERSEDES*]-(i)
+  WHERE all(e IN route WHERE e.since <= $revision < e.until)
+  RETURN DISTINCT i LIMIT $limit
+}
+// @include items/_state
+RETURN {
+// @include items/_fields
+,
+  testimony: [(i)-[e:DERIVED_FROM]->() WHERE e.since <= $revision | e {.*, withdrawn: e.until <= $revision}],
+  supersedes: [(i)-[e:SUPERSEDES]->(older) WHERE e.since <= $revision < e.until | [older.id, e.reason]],
+  rests_on: [(i)-[e:DEPENDS_ON]->(target) WHERE e.since <= $revision |
+    CASE WHEN target:Path
+         THEN [head([(target)-[w:WON_BY]->(winner) WHERE w.since <= $revision < w.until | winner.id]), target.path]
+         ELSE [target.id, null] END]
+} AS row

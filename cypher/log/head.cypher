@@ -1,0 +1,3 @@
+// The newest revision and its time. Unless read under the lock, its commit may still be landing.
+MATCH (p:Project {name: $project})
+RETURN {revision: p.revision, at: p.at} AS row

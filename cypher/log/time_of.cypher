@@ -1,0 +1,2 @@
+MATCH (c:Change {uid: $prefix + toString($past)})
+RETURN c.at AS row

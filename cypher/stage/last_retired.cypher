@@ -1,0 +1,5 @@
+// The assertion whose going emptied this path, if it was ever filled.
+UNWIND $paths AS uid
+MATCH (:Path {uid: uid})<-[at:AT]-(i)
+WITH i ORDER BY at.until DESC LIMIT 1
+// @include write/_held

@@ -1,0 +1,9 @@
+// Item `i` with all that a write needs to decide about it.
+// @include items/_state
+RETURN {
+// @include items/_fields
+,
+  testimony: [(i)-[e:DERIVED_FROM]->() WHERE e.since <= $revision < e.until | properties(e)],
+  exceptions: [(i)-[e:CONTRADICTS]-(other) WHERE e.exception AND e.since <= $revision AND e.scope = i.scope | other.id],
+  relied_on: EXISTS { (i)<-[e:DEPENDS_ON]-() WHERE e.since <= $revision < e.until }
+} AS row

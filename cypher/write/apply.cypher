@@ -1,0 +1,65 @@
+// Applies a plan. Nothing that a read relies on changes in place, except that a range of revisions
+// may end at one that no read has pinned yet.
+CALL () {
+  UNWIND $items AS row
+  CREATE (i:Item:$(row.label))
+  SET i = row.properties
+}
+CALL () {
+  UNWIND $conflicts AS row
+  CREATE (c:Conflict)
+  SET c = row
+}
+CALL () {
+  UNWIND $paths AS row
+  MERGE (p:Path {uid: row.uid})
+    ON CREATE SET p = row
+}
+CALL () {
+  UNWIND $replaced AS row
+  MATCH (:Item|Conflict {uid: row.uid})-[held:HAS_STATE {until: $open}]->()
+  SET held.until = row.until
+}
+CALL () {
+  UNWIND $states AS row
+  MATCH (n:Item|Conflict {uid: row.uid})
+  CREATE (n)-[:HAS_STATE {since: row.since, until: row.until}]->(s:State)
+  SET s = row.state, n += row.present
+  FOREACH (_ IN CASE WHEN row.state.promoted_via IS NULL THEN [] ELSE [1] END | SET n:Fact)
+  FOREACH (_ IN CASE WHEN row.state.promoted_via IS NULL THEN [1] ELSE [] END | REMOVE n:Fact)
+}
+CALL () {
+  UNWIND $edits AS row
+  // @include write/_ends
+  MATCH (origin)-[e {until: $open}]->(target)
+  WHERE type(e) = row.type AND coalesce(e.source, '') = row.tag
+  SET e += row.properties
+}
+CALL () {
+  UNWIND $edges AS row
+  // @include write/_ends
+  CREATE (origin)-[e:$(row.type)]->(target)
+  SET e = row.properties
+}
+CALL () {
+  UNWIND $scopes AS row
+  MERGE (s:Scope {uid: row.uid})
+    ON CREATE SET s = row
+}
+CALL () {
+  UNWIND $threads AS row
+  MERGE (t:Thread {uid: row.uid})
+  SET t = row
+}
+CALL () {
+  UNWIND $predicates AS row
+  MERGE (p:Predicate {uid: row.uid})
+  SET p = row
+}
+CALL () {
+  UNWIND $changes AS row
+  CREATE (c:Change)
+  SET c = row
+}
+MATCH (p:Project {name: $project})
+SET p.revision = $revision, p.at = $at

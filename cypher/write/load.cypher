@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (i:Item {uid: $prefix + id})
+// @include write/_held

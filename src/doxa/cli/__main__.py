@@ -1,0 +1,3 @@
+from doxa.cli.main import main
+
+main()

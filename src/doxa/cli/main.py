@@ -1,0 +1,46 @@
+"""The `doxa` command."""
+
+import sys
+from importlib import import_module
+
+import click
+from pydantic import ValidationError
+
+from doxa.cli import verbs
+from doxa.model.errors import DoxaError
+
+_STACK = ("up", "down", "status", "serve")
+
+
+class _Commands(click.Group):
+    """Builds only the command that is asked for, so that a read does not load the installer."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_STACK, *verbs.COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _STACK:
+            command: click.Command = getattr(import_module("doxa.cli.stack"), cmd_name)
+            return command
+        name = cmd_name.replace("_", "-")
+        return verbs.command(name) if name in verbs.COMMANDS else None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="doxa")
+def doxa() -> None:
+    """A knowledge service for AI agents. Start it with `doxa up`."""
+
+
+def main() -> None:
+    try:
+        doxa()
+    except DoxaError as error:
+        sys.exit(f"error: {error}")
+    except ValidationError as error:
+        problem = error.errors()[0]
+        sys.exit(f"error: {error.title} {'.'.join(map(str, problem['loc']))}: {problem['msg']}")
+    except OSError as error:
+        sys.exit(f"error: {error}")

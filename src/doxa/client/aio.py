@@ -1,0 +1,80 @@
+"""The asyncio client."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import grpc
+
+from doxa.client import verbs
+from doxa.client.base import BaseClient, written_in
+from doxa.client.calls import Bulk, Call, Pages, as_method
+from doxa.client.listing import AsyncListing
+from doxa.model.results import Written
+from doxa.wire.convert import decode
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _call(verb: Callable[P, Call[T]]) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> T:
+        return await self._send(verb(*args, **options))
+
+    return as_method(verb, method)
+
+
+def _bulk(
+    verb: Callable[P, Bulk],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, list[Written]]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> list[Written]:
+        bulk = verb(*args, **options)
+        written: list[Written] = []
+        with self._connected(written) as connection:
+            async for reply in self._stream(connection, bulk):
+                written += written_in(reply)
+        return written
+
+    return as_method(verb, method)
+
+
+def _list(verb: Callable[P, Pages[T]]) -> Callable[Concatenate["AsyncClient", P], AsyncListing[T]]:
+    def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> AsyncListing[T]:
+        return AsyncListing(verb(*args, **options), self._send)
+
+    return as_method(verb, method)
+
+
+class AsyncClient(BaseClient):
+    """One project of a Doxa service. Use it from one event loop."""
+
+    _flavour = grpc.aio
+
+    remember = _call(verbs.remember)
+    remember_many = _bulk(verbs.remember_many)
+    claim = _call(verbs.claim)
+    claim_many = _bulk(verbs.claim_many)
+    assert_at = _call(verbs.assert_at)
+    retract = _call(verbs.retract)
+    get = _call(verbs.get)
+    why = _call(verbs.why)
+    resolve = _call(verbs.resolve)
+    recall = _call(verbs.recall)
+    items = _list(verbs.items)
+    conflicts = _list(verbs.conflicts)
+    settle = _call(verbs.settle)
+    predicates = _call(verbs.predicates)
+    projects = _call(verbs.projects)
+
+    async def close(self) -> None:
+        if connection := self._release():
+            await connection.channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _send(self, call: Call[T]) -> T:
+        with self._connected() as connection:
+            return call.read(decode(await self._start(connection, call.method, vars(call.request))))

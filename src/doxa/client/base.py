@@ -1,0 +1,102 @@
+"""What the sync and async clients share: finding the service, and making and reading messages."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
+
+import grpc
+from google.protobuf.message import Message
+
+from doxa.client.calls import Bulk
+from doxa.client.target import Target
+from doxa.model.errors import FailedPrecondition, InvalidArgument, Unauthenticated, Unavailable
+from doxa.model.gates import check_project
+from doxa.model.results import Written
+from doxa.settings import Settings
+from doxa.wire.convert import decode, encode
+from doxa.wire.methods import AGENT, AUTHORIZATION, METHODS
+
+
+class Connection:
+    def __init__(self, target: Target, flavour: Any, agent: str | None) -> None:
+        self.target = target
+        self.channel = target.open(flavour)
+        self.metadata: list[tuple[str, str | bytes]] = [(AUTHORIZATION, f"Bearer {target.token}")]
+        if agent:
+            self.metadata.append((AGENT, agent.encode(errors="replace")))
+        self.stubs = {
+            name: (self.channel.stream_stream if method.streaming else self.channel.unary_unary)(
+                method.path, method.request.SerializeToString, method.response.FromString
+            )
+            for name, method in METHODS.items()
+        }
+
+
+class BaseClient:
+    _flavour: ClassVar[Any]
+
+    def __init__(
+        self,
+        project: str,
+        *,
+        address: str | None = None,
+        token: str | None = None,
+        home: str | Path | None = None,
+        agent: str | None = None,
+        timeout: float | None = 120.0,
+    ) -> None:
+        """`agent` is the source of claims that name none. `timeout` is in seconds, for each call or batch."""
+        if timeout is not None and not timeout > 0:
+            raise InvalidArgument("timeout must be above 0 seconds, or None to wait for ever.")
+        given: dict[str, Any] = {"address": address, "token": token, "home": home}
+        self.project = check_project(project)
+        self._settings = Settings(**{name: value for name, value in given.items() if value is not None})
+        self._agent = agent
+        self._timeout = timeout
+        self._lock = threading.Lock()
+        self._connection: Connection | None = None
+        self._closed = False
+
+    @contextmanager
+    def _connected(self, written: list[Written] | None = None) -> Iterator[Connection]:
+        with self._lock:
+            if self._closed:
+                raise FailedPrecondition("This client is closed; make a new one.")
+            if self._connection is None:
+                self._connection = Connection(Target.find(self._settings), self._flavour, self._agent)
+            connection = self._connection
+        try:
+            yield connection
+        except grpc.RpcError as failure:
+            error = connection.target.error(failure)
+            if isinstance(error, Unavailable | Unauthenticated):
+                # The local service may come back at another port. Calls in flight keep the old channel.
+                self._connection = None
+            error.written = written or ()
+            raise error from None
+
+    def _release(self) -> Connection | None:
+        with self._lock:
+            connection, self._connection, self._closed = self._connection, None, True
+        return connection
+
+    def _start(self, connection: Connection, method: str, fields: dict[str, Any]) -> Any:
+        message = self._message(method, fields)
+        return connection.stubs[method](message, timeout=self._timeout, metadata=connection.metadata)
+
+    def _stream(self, connection: Connection, bulk: Bulk) -> Any:
+        batches = list(bulk.batches())
+        messages = (self._message(bulk.method, {"requests": batch}) for batch in batches)
+        timeout = self._timeout and self._timeout * max(len(batches), 1)
+        return connection.stubs[bulk.method](messages, timeout=timeout, metadata=connection.metadata)
+
+    def _message(self, method: str, fields: dict[str, Any]) -> Message:
+        request = METHODS[method].request
+        named = {"project": self.project} if "project" in request.DESCRIPTOR.fields_by_name else {}
+        return encode(request, fields | named)
+
+
+def written_in(reply: Message) -> list[Written]:
+    return [Written.model_validate(row) for row in decode(reply).get("written", ())]

@@ -1,0 +1,78 @@
+"""The blocking client."""
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+import grpc
+
+from doxa.client import verbs
+from doxa.client.base import BaseClient, written_in
+from doxa.client.calls import Bulk, Call, Pages, as_method
+from doxa.client.listing import Listing
+from doxa.model.results import Written
+from doxa.wire.convert import decode
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _call(verb: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
+    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> T:
+        return self._send(verb(*args, **options))
+
+    return as_method(verb, method)
+
+
+def _bulk(verb: Callable[P, Bulk]) -> Callable[Concatenate["Client", P], list[Written]]:
+    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> list[Written]:
+        bulk = verb(*args, **options)
+        written: list[Written] = []
+        with self._connected(written) as connection:
+            for reply in self._stream(connection, bulk):
+                written += written_in(reply)
+        return written
+
+    return as_method(verb, method)
+
+
+def _list(verb: Callable[P, Pages[T]]) -> Callable[Concatenate["Client", P], Listing[T]]:
+    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> Listing[T]:
+        return Listing(verb(*args, **options), self._send)
+
+    return as_method(verb, method)
+
+
+class Client(BaseClient):
+    """One project of a Doxa service. It is safe to share between threads."""
+
+    _flavour = grpc
+
+    remember = _call(verbs.remember)
+    remember_many = _bulk(verbs.remember_many)
+    claim = _call(verbs.claim)
+    claim_many = _bulk(verbs.claim_many)
+    assert_at = _call(verbs.assert_at)
+    retract = _call(verbs.retract)
+    get = _call(verbs.get)
+    why = _call(verbs.why)
+    resolve = _call(verbs.resolve)
+    recall = _call(verbs.recall)
+    items = _list(verbs.items)
+    conflicts = _list(verbs.conflicts)
+    settle = _call(verbs.settle)
+    predicates = _call(verbs.predicates)
+    projects = _call(verbs.projects)
+
+    def close(self) -> None:
+        if connection := self._release():
+            connection.channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, call: Call[T]) -> T:
+        with self._connected() as connection:
+            return call.read(decode(self._start(connection, call.method, vars(call.request))))

@@ -1,0 +1,61 @@
+"""A call as data, so that the sync and async clients share all but the waiting."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from doxa.model import limits
+from doxa.model.gates import Request
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+Reply = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Generic[T]):
+    method: str
+    request: Request
+    read: Callable[[Reply], T]
+
+
+@dataclass(frozen=True, slots=True)
+class Pages(Generic[T]):
+    """A listing: the call for its first page."""
+
+    first: Call[tuple[list[T], str]]
+
+    def after(self, token: str) -> Call[tuple[list[T], str]]:
+        return Call(
+            self.first.method, self.first.request.model_copy(update={"page_token": token}), self.first.read
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Bulk:
+    method: str
+    requests: Sequence[Request]
+
+    def batches(self) -> Iterator[list[Request]]:
+        batch: list[Request] = []
+        size = 0
+        for request in self.requests:
+            weight = len(request.model_dump_json(exclude_defaults=True).encode())
+            if len(batch) == limits.BATCH or (batch and size + weight > limits.MESSAGE // 2):
+                yield batch
+                batch, size = [], 0
+            batch.append(request)
+            size += weight
+        if batch:
+            yield batch
+
+
+def as_method(verb: Callable[..., Any], method: F) -> F:
+    """Give a client's method its verb's name, help and parameters."""
+    this = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    signature = inspect.Signature([this, *inspect.signature(verb).parameters.values()])
+    method.__name__ = method.__qualname__ = verb.__name__
+    method.__doc__ = verb.__doc__
+    vars(method)["__signature__"] = signature
+    return method

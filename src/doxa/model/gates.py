@@ -1,0 +1,150 @@
+"""The checks on everything that a caller sends, and the errors that they give."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic.alias_generators import to_snake
+from pydantic_core import ErrorDetails
+
+from doxa.model import limits
+from doxa.model.errors import InvalidArgument
+from doxa.model.time import to_utc
+
+_PROJECT = re.compile(r"[a-z][a-z0-9_-]{0,63}")
+_PATH = re.compile(r"(/[a-z][a-z0-9_]*)+")
+_ID = re.compile(r"[a-z]{3}_[0-9a-f]{12}")
+_SCOPE_KEY = re.compile(r"\w{1,64}")
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_missing(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        return {
+            name: value
+            for name, value in data.items()
+            if name not in cls.model_fields
+            or not (value is None or (isinstance(value, str) and not value.strip()))
+        }
+
+
+R = TypeVar("R", bound=Request)
+
+
+def parse(model: type[R], data: object, where: str = "") -> R:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = [_describe(model, detail) for detail in error.errors()[:3]]
+        raise InvalidArgument(where + "; ".join(problems) + ".") from None
+
+
+def _describe(model: type[Request], detail: ErrorDetails) -> str:
+    name = ".".join(str(part)[:64] for part in detail["loc"] if part != "view")
+    name = name.encode(errors="backslashreplace").decode()
+    match detail["type"]:
+        case "missing":
+            return f"{name} is required and cannot be blank"
+        case "extra_forbidden":
+            known = get_close_matches(name, model.model_fields) or model.model_fields
+            return f"{name} is not an argument here; use {' or '.join(known)}"
+        case "model_type":
+            return f"expected a dict of arguments, not {type(detail['input']).__name__}"
+        case "string_unicode":
+            return f"{name} is not valid Unicode (it has a lone surrogate); decode its source as UTF-8"
+        case "string_too_long":
+            return f"{name} is over the limit of {detail['ctx']['max_length']:,} characters; shorten it"
+    problem = detail["msg"].removeprefix("Value error, ")
+    return f"{name}: {problem}" if name else problem
+
+
+def check_project(name: object) -> str:
+    if isinstance(name, str) and _PROJECT.fullmatch(name):
+        return name
+    raise InvalidArgument(
+        f"{str(name)[:80]!r} is not a project name; use up to 64 lower-case letters, digits, '_' and '-', "
+        "starting with a letter."
+    )
+
+
+def is_path(target: str) -> bool:
+    return target.startswith("/")
+
+
+def _path(text: str) -> str:
+    if _PATH.fullmatch(text):
+        return text
+    words = [re.sub(r"[^a-z0-9]+", "_", part).strip("_") for part in re.split(r"[/.\\]", text.lower())]
+    example = "".join(f"/{word}" if word[0].isalpha() else f"/n{word}" for word in words if word)
+    raise ValueError(f"{text!r} is not a topic path; spell it like {example or '/db/engine'}")
+
+
+def _id(text: str) -> str:
+    if _ID.fullmatch(text):
+        return text
+    raise ValueError(f"{text!r} is not an id; pass one that a write returned, like clm_0123456789ab")
+
+
+def _target(text: str) -> str:
+    return text if _ID.fullmatch(text) else _path(text)
+
+
+def _scope(scope: dict[str, str]) -> dict[str, str]:
+    clean = {}
+    for key, value in scope.items():
+        snake = to_snake(key.replace(" ", "_"))
+        if not _SCOPE_KEY.fullmatch(snake):
+            raise ValueError(f"{key!r} is not a scope key; use up to 64 letters, digits and '_'")
+        if snake in clean:
+            raise ValueError(f"two keys both read as {snake!r}; keep one")
+        # Dropping the pair would show one user's item to everyone.
+        if not value:
+            raise ValueError(f"{key!r} has a blank value; give one, or leave the key out")
+        clean[snake] = value
+    return clean
+
+
+def _several(value: object) -> object:
+    return [value] if isinstance(value, str | Mapping) else value
+
+
+def _unique(values: list[str]) -> list[str]:
+    return list(dict.fromkeys(value for value in values if value))
+
+
+Statement = Annotated[str, StringConstraints(min_length=1, max_length=limits.STATEMENT)]
+Note = Annotated[str, StringConstraints(max_length=limits.NOTE)]
+Name = Annotated[str, StringConstraints(max_length=limits.NAME)]
+Tag = Annotated[Name, StringConstraints(to_lower=True)]
+Time = Annotated[datetime, BeforeValidator(to_utc)]
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+Id = Annotated[Name, AfterValidator(_id)]
+TopicPath = Annotated[str, StringConstraints(max_length=limits.PATH), AfterValidator(_path)]
+Target = Annotated[str, StringConstraints(max_length=limits.PATH), AfterValidator(_target)]
+ScopeMap = Annotated[dict[Name, Name], Field(max_length=limits.SCOPE_KEYS), AfterValidator(_scope)]
+
+T = TypeVar("T")
+# One value stands for a list of one.
+Several = Annotated[list[T], BeforeValidator(_several)]
+Entries = Annotated[
+    list[T], Field(max_length=limits.ENTRIES), BeforeValidator(_several), AfterValidator(_unique)
+]

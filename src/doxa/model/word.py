@@ -1,0 +1,11 @@
+from datetime import datetime
+
+from doxa.model.results import Testimony
+
+
+class Word(Testimony):
+    """Testimony as a write sees it. A repeat moves these fields in place, so no read shows them."""
+
+    last_said: datetime
+    still_held: datetime | None = None  # when the source last said it with no dates
+    stated_end: datetime | None = None

@@ -1,0 +1,60 @@
+"""How far a claim is believed, given who says so, and whether that makes it a Fact."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from doxa.model.enums import Tier
+from doxa.model.results import Testimony
+
+TIER_WEIGHT = {Tier.AUTHORITATIVE: 1.0, Tier.VALIDATED: 0.85, Tier.COMMUNITY: 0.6, Tier.UNKNOWN: 0.4}
+CEILING = 0.99
+UNPROMOTED = 0.7  # a claim that is not a Fact keeps this share of its aggregate
+R1_CONFIDENCE = 0.7
+R2_SOURCES = 2
+R2_AGGREGATE = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Appraisal:
+    confidence: float
+    aggregate: float
+    warrant: float
+    source_count: int
+    promoted_via: str | None
+    reason: str
+
+
+def lower_tier(stated: Tier | None, allowed: Tier) -> Tier:
+    return min(stated or allowed, allowed, key=TIER_WEIGHT.__getitem__)
+
+
+def strength(word: Testimony) -> float:
+    return TIER_WEIGHT[word.tier] * word.method * word.confidence
+
+
+def outdoes(new: Testimony, old: Testimony) -> bool:
+    """Whether a source's new word adds anything to its old one."""
+    return strength(new) > strength(old) or TIER_WEIGHT[new.tier] > TIER_WEIGHT[old.tier]
+
+
+def appraise(testimony: Iterable[Testimony]) -> Appraisal:
+    words = list(testimony)
+    best: dict[str, float] = {}
+    for word in words:
+        best[word.source] = max(best.get(word.source, 0.0), strength(word))
+    count = len(best)
+    # Rounded, so that a threshold is not missed by the last bit of a float.
+    aggregate = round(min(CEILING, 1 - math.prod(1 - each for each in best.values())), 9)
+    warrant = max(best.values(), default=0.0) * (1 - math.exp(-0.5 * count))
+    trusted = any(word.tier in (Tier.AUTHORITATIVE, Tier.VALIDATED) for word in words)
+
+    if any(word.tier == Tier.AUTHORITATIVE and word.confidence >= R1_CONFIDENCE for word in words):
+        rule, reason = "R1", "A fact, because an authoritative source is confident of it"
+    elif count >= R2_SOURCES and trusted and aggregate >= R2_AGGREGATE:
+        rule, reason = "R2", f"A fact, because {count} sources agree and one is validated or better"
+    else:
+        rule = None
+        reason = "Not a fact: that takes a confident authoritative source, or good sources that agree"
+    confidence = aggregate if rule else round(UNPROMOTED * aggregate, 9)
+    return Appraisal(confidence, aggregate, warrant, count, rule, reason)

@@ -1,0 +1,112 @@
+"""When two statements say the same thing, and when two triples cannot both hold."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import pint
+
+from doxa.model.digest import digest
+from doxa.model.enums import Cardinality
+from doxa.model.requests import Claim
+from doxa.model.results import Item
+
+STARTER_PREDICATES = {
+    **dict.fromkeys(
+        ["has_value", "located_in", "owned_by", "version", "status", "expires_in"], Cardinality.ONE
+    ),
+    **dict.fromkeys(["uses", "depends_on", "part_of", "causes", "likes"], Cardinality.MANY),
+}
+
+_QUANTITY = re.compile(r"(-?\d{1,15}(?:\.\d{1,15})?) ?([^\W\d_]{1,20})")
+
+
+def _tidy(text: str, form: str = "NFKC") -> str:
+    return " ".join(unicodedata.normalize(form, text).split())  # type: ignore[arg-type]
+
+
+def fold(text: str) -> str:
+    return _tidy(text).casefold()
+
+
+def _sentence(text: str) -> str:
+    return text[:-1] if text.endswith((".", "!")) else text
+
+
+def agreement(text: str) -> str:
+    """Equal for two assertions that agree."""
+    return digest(_sentence(_tidy(text, "NFC").casefold()))
+
+
+def predicate_name(text: str) -> str:
+    return fold(text).replace(" ", "_")
+
+
+def _value(text: str) -> str:
+    """A quantity in base units, so that "30d" equals "30 days"; anything else folded."""
+    if match := _QUANTITY.fullmatch(_tidy(text)):
+        try:
+            base = pint.get_application_registry().Quantity(float(match[1]), match[2]).to_base_units()  # type: ignore[no-untyped-call]
+        except (pint.PintError, ValueError):
+            return fold(text)
+        return f"{base.magnitude:.14g} [{base.units}]"
+    return fold(text)
+
+
+@dataclass(frozen=True)
+class Proposition:
+    """What a claim says, normalised. Free text has only its wording."""
+
+    wording: str
+    slot: tuple[str, str] | None = None  # subject and predicate
+    value: str = ""
+    spelling: str = ""  # the object before its units were converted
+    negated: bool = False
+
+    @cached_property
+    def topic(self) -> tuple[str, ...]:
+        """Shared by a proposition and its negation."""
+        return (*self.slot, self.value) if self.slot else (self.wording,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(*self.topic, self.negated)
+
+    def _same_value(self, other: "Proposition") -> bool:
+        return self.value == other.value or self.spelling == other.spelling
+
+    def repeats(self, other: "Proposition") -> bool:
+        # Text that was recalled and is stored again has lost its triple.
+        if self.slot is None:
+            return self.wording == other.wording
+        return self.slot == other.slot and self.negated == other.negated and self._same_value(other)
+
+    def clashes(self, other: "Proposition", cardinality: Cardinality) -> bool | None:
+        """Whether the structure alone makes a conflict; None leaves it to the judge."""
+        if self.slot is None or other.slot is None:
+            return False if self.wording == other.wording else None
+        if self.slot != other.slot:
+            return False
+        if self._same_value(other):
+            return self.negated != other.negated
+        if self.negated or other.negated:
+            return False
+        return None if cardinality == Cardinality.UNKNOWN else cardinality == Cardinality.ONE
+
+
+def proposition(claim: Claim | Item) -> Proposition:
+    text = claim.wording if isinstance(claim, Claim) else claim.text
+    return _proposition(text, claim.subject, claim.predicate, claim.object, claim.negated)
+
+
+@lru_cache(maxsize=8_192)
+def _proposition(
+    text: str, subject: str | None, predicate: str | None, value: str | None, negated: bool
+) -> Proposition:
+    wording = _sentence(fold(text))
+    if subject is None or predicate is None or value is None:
+        return Proposition(wording)
+    return Proposition(
+        wording, (fold(subject), predicate_name(predicate)), _value(value), fold(value), negated
+    )

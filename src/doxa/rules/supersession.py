@@ -1,0 +1,129 @@
+"""Which of two clashing claims gives way, if either. The first rule that matches decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from doxa.model.enums import Outcome
+from doxa.model.results import Item
+from doxa.model.time import ALWAYS, FOREVER, spell
+from doxa.model.word import Word
+from doxa.rules.confidence import TIER_WEIGHT
+
+DOMINANCE = 1.2  # how many times more confident a claim must be to retire another
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    item: Item
+    testimony: Sequence[Word]
+
+    @property
+    def tier(self) -> float:
+        return max((TIER_WEIGHT[word.tier] for word in self.testimony), default=0.0)
+
+    @property
+    def confidence(self) -> float:
+        return self.item.confidence or 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """With no outcome both stay, flagged, and `winner` only ranks first."""
+
+    winner: Item
+    loser: Item
+    outcome: Outcome | None
+    reason: str
+
+
+def start(valid_from: datetime | None, valid_to: datetime | None, said: datetime) -> datetime:
+    """An undated claim begins when it was said, unless it had ended by then."""
+    return valid_from or (said if said < (valid_to or FOREVER) else ALWAYS)
+
+
+def begins(item: Item) -> datetime:
+    return start(item.valid_from, item.valid_to, item.at)
+
+
+def ends(item: Item) -> datetime:
+    return item.valid_to or FOREVER
+
+
+def overlap(one: Item, other: Item) -> bool:
+    return begins(one) < ends(other) and begins(other) < ends(one)
+
+
+def standing(item: Item) -> tuple[float, datetime, int]:
+    """Rivals rank the stronger first, and then the newer."""
+    return item.confidence or 0.0, begins(item), item.revision
+
+
+def rule(new: Side, old: Side, word: Word, *, certain: bool) -> Ruling:
+    """Decide between `new`, which `word` has just spoken for, and `old`."""
+    if new.item.scope != old.item.scope:
+        return _exception(narrow=new, broad=old)
+    first, second = sorted((new, old), key=lambda side: standing(side.item), reverse=True)
+    if not certain:
+        return Ruling(first.item, second.item, None, "The judge is not sure enough to retire either.")
+    return (
+        _timeline(new, old)
+        or _update(new, old, word)
+        or _dominance(first, second)
+        or Ruling(first.item, second.item, None, "Neither outweighs the other, so both stay.")
+    )
+
+
+def _exception(narrow: Side, broad: Side) -> Ruling:
+    if narrow.tier < broad.tier:
+        reason = "The narrower claim has the weaker source, so the broader one ranks first."
+        return Ruling(broad.item, narrow.item, Outcome.EXCEPTION, reason)
+    return Ruling(
+        narrow.item, broad.item, Outcome.EXCEPTION, "The narrower claim is an exception in its scope."
+    )
+
+
+def _timeline(new: Side, old: Side) -> Ruling | None:
+    earlier, later = sorted((new, old), key=lambda side: begins(side.item))
+    start = begins(later.item)
+    dated = new.item.valid_from or old.item.valid_from
+    if not dated or begins(earlier.item) == start or later.tier < earlier.tier:
+        return None
+    # Someone said, with no date, that the earlier value still held after the later one began.
+    if any(word.still_held and word.still_held > start for word in earlier.testimony):
+        return None
+    return Ruling(later.item, earlier.item, Outcome.EVIDENCE_SHIFT, f"The value changed on {spell(start)}.")
+
+
+def _update(new: Side, old: Side, word: Word) -> Ruling | None:
+    before = [each for each in old.testimony if each.source == word.source]
+    if not before or (new.item.valid_from and new.item.valid_from == old.item.valid_from):
+        return None
+    tier, tier_before = TIER_WEIGHT[word.tier], max(TIER_WEIGHT[each.tier] for each in before)
+    said = max(each.last_said for each in (*new.testimony, word) if each.source == word.source)
+    reason = "The same source later said otherwise."
+    if said >= max(each.last_said for each in before):
+        return Ruling(new.item, old.item, Outcome.AUTHOR_UPDATE, reason) if tier >= tier_before else None
+    return Ruling(old.item, new.item, Outcome.AUTHOR_UPDATE, reason) if tier_before >= tier else None
+
+
+def _dominance(strong: Side, weak: Side) -> Ruling | None:
+    if strong.confidence <= weak.confidence or strong.confidence < round(DOMINANCE * weak.confidence, 9):
+        return None
+    if weak.item.promoted_via and not strong.item.promoted_via:
+        return None
+    reason = f"Confidence {strong.confidence:.2f} outweighs {weak.confidence:.2f}."
+    return Ruling(strong.item, weak.item, Outcome.CONTRADICTION, reason)
+
+
+def absorbs(held: Item, new: Item) -> bool:
+    """Whether `new`, which says the same as `held`, is the same claim and not another spell of it.
+
+    A second start date is kept as a claim of its own: a rival that arrives later may fall between the two.
+    """
+    if held.scope != new.scope or held.retired_at:
+        return False
+    if new.valid_from is None and new.valid_to is None:
+        return held.valid(new.at)
+    prolongs = new.valid_to is not None and new.valid_to > ends(held) and held.superseded_by is None
+    return new.valid_from == held.valid_from and not prolongs

@@ -1,0 +1,87 @@
+"""The gRPC server and its port."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import grpc
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from doxa.model import limits
+from doxa.model.errors import FailedPrecondition, InvalidArgument
+from doxa.server.auth import TokenCheck
+from doxa.server.handlers import handler
+from doxa.server.health import Health
+from doxa.server.routes import routes
+from doxa.server.wiring import Parts
+from doxa.settings import Endpoint, Settings, is_loopback, write_private
+from doxa.wire.methods import METHODS, SERVICES
+
+THREADS = 48
+CALLS = 1_024  # in hand or waiting; more are refused
+GRACE = 5  # seconds for calls in hand when stopping
+
+
+def check_exposure(settings: Settings) -> None:
+    if bool(settings.tls_cert) != bool(settings.tls_key):
+        raise InvalidArgument("TLS needs both DOXA_TLS_CERT and DOXA_TLS_KEY; set the other one.")
+    if settings.listen and not is_loopback(settings.listen) and not settings.tls_cert:
+        raise InvalidArgument(
+            f"DOXA_LISTEN={settings.listen} reaches beyond this machine; set DOXA_TLS_CERT and DOXA_TLS_KEY, "
+            "or listen on 127.0.0.1."
+        )
+
+
+@contextmanager
+def listening(settings: Settings, parts: Parts) -> Iterator[Endpoint]:
+    check_exposure(settings)
+    token = settings.token.get_secret_value() if settings.token else settings.secret("token")
+    server = grpc.server(
+        ThreadPoolExecutor(THREADS, thread_name_prefix="call"),
+        interceptors=[TokenCheck(token)],
+        # With port reuse, two services would silently share one port.
+        options=[("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", limits.MESSAGE)],
+        maximum_concurrent_rpcs=CALLS,
+    )
+    table = routes(parts)
+    for service in SERVICES:
+        handlers = {
+            method.name: handler(METHODS[method.name], table[method.name]) for method in service.methods
+        }
+        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
+    health_pb2_grpc.add_HealthServicer_to_server(Health(parts.graph), server)
+    reflection.enable_server_reflection([*(each.full_name for each in SERVICES), health.SERVICE_NAME], server)
+
+    endpoint = Endpoint(address=_bind(server, settings), token=token, pid=os.getpid(), cert=settings.tls_cert)
+    server.start()
+    try:
+        write_private(settings.endpoint_file, endpoint.model_dump_json())
+        yield endpoint
+    finally:
+        server.stop(GRACE).wait()
+
+
+def _bind(server: grpc.Server, settings: Settings) -> str:
+    """With no address given, keep the last port if it is free, so that clients need not look again."""
+    last = Endpoint.read(settings)
+    kept = [last.address] if last and last.address.startswith("127.0.0.1:") else []
+    credentials = None
+    if settings.tls_cert and settings.tls_key:
+        credentials = grpc.ssl_server_credentials(
+            [(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())]
+        )
+    addresses = [settings.listen] if settings.listen else [*kept, "127.0.0.1:0"]
+    for address in addresses:
+        with suppress(RuntimeError):
+            port = (
+                server.add_secure_port(address, credentials)
+                if credentials
+                else server.add_insecure_port(address)
+            )
+            host = address.rpartition(":")[0]
+            return f"{'localhost' if host in ('0.0.0.0', '[::]') else host}:{port}"
+    raise FailedPrecondition(
+        f"Cannot listen on {addresses[-1]}; free that port, or change DOXA_LISTEN (host:port)."
+    )

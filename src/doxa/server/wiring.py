@@ -1,0 +1,67 @@
+"""Puts the stores, the models and the use cases together."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+import tenacity
+
+from doxa.custodian.worker import Custodian
+from doxa.language.embedder import load_embedder
+from doxa.language.judge import load_judge
+from doxa.model import time
+from doxa.model.errors import Unavailable
+from doxa.model.time import Clock
+from doxa.services.claims import Claims
+from doxa.services.finder import LAYOUT, Finder
+from doxa.services.indexer import Indexer
+from doxa.services.recall import Recaller
+from doxa.services.writer import Writer
+from doxa.settings import Settings
+from doxa.store.database import Database
+from doxa.store.graph import Graph
+from doxa.store.index import open_index
+from doxa.store.registry import Registry
+
+NEO4J_PATIENCE = 120  # seconds; the embedded one starts beside the service
+
+
+@dataclass(frozen=True)
+class Parts:
+    graph: Graph
+    registry: Registry
+    indexer: Indexer
+    writer: Writer
+    claims: Claims
+    recaller: Recaller
+    custodian: Custodian
+
+
+@contextmanager
+def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
+    with ExitStack() as stack:
+        database = stack.enter_context(closing(Database(settings)))
+        embedder, judge = load_embedder(settings), load_judge(settings)
+        graph, registry = Graph(database, clock), Registry(database)
+        tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Unavailable),
+            stop=tenacity.stop_after_delay(NEO4J_PATIENCE),
+            wait=tenacity.wait_fixed(0.1),
+            reraise=True,
+        )(graph.ping)
+        store = registry.migrate()
+
+        index = open_index(
+            settings, model=embedder.name, dimensions=embedder.dimensions, layout=LAYOUT, store=store
+        )
+        stack.callback(index.close)
+        finder = Finder(index, embedder)
+        indexer = Indexer(graph, index, finder)
+        for project in registry.projects():
+            indexer.resume(project.name)
+        writer = Writer(graph, indexer)
+        claims = Claims(graph, writer, indexer, index, embedder, judge)
+        custodian = Custodian(graph, indexer, index)
+        custodian.start()
+        stack.callback(custodian.stop)
+        yield Parts(graph, registry, indexer, writer, claims, Recaller(graph, indexer, finder), custodian)

@@ -1,0 +1,103 @@
+"""The one entry point for settling a claim against those that it clashes with."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from doxa.model.enums import Detection, Outcome, Status
+from doxa.model.results import Conflict
+from doxa.model.word import Word
+from doxa.rules import invariants, supersession
+from doxa.rules.supersession import Ruling, Side, begins, ends
+from doxa.services import cascade, conflicts, testimony
+from doxa.store.draft import Draft
+from doxa.store.held import Held
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """`rival` and the claim cannot both be true at once. Whether their periods meet is still to be seen."""
+
+    rival: Held
+    detection: Detection
+    score: float
+    reason: str
+    certain: bool
+
+
+def opponents(draft: Draft, held: Held) -> list[Held]:
+    """The claims that this one is in open conflict with."""
+    ids = _open(draft, held)
+    draft.load(ids)
+    return [draft.held[id] for id in ids]
+
+
+def _open(draft: Draft, held: Held) -> dict[str, Conflict]:
+    return {c.a if c.b == held.id else c.b: c for c in draft.open_conflicts(held) if not conflicts.is_flag(c)}
+
+
+def adjudicate(draft: Draft, held: Held, word: Word, clashes: Iterable[Clash]) -> None:
+    """Rivals come in order of time, so a back-filled value meets only its two neighbours."""
+    for clash in sorted(clashes, key=lambda each: (begins(each.rival.item), each.rival.item.revision)):
+        rival = clash.rival
+        if held.item.retired_at:
+            return
+        if rival.item.retired_at or rival.id in held.exceptions:
+            continue
+        if supersession.overlap(held.item, rival.item):
+            _settle(draft, held, word, clash, _open(draft, held).get(rival.id))
+        elif clash.certain and rival.item.scope == held.item.scope:
+            _pin_start(draft, max(held, rival, key=lambda each: begins(each.item)))
+
+
+def _settle(draft: Draft, held: Held, word: Word, clash: Clash, known: Conflict | None) -> None:
+    def decide() -> Ruling:
+        new, old = (Side(each.item, each.testimony) for each in (held, clash.rival))
+        return supersession.rule(new, old, word, certain=clash.certain)
+
+    ruling = decide()
+    if ruling.outcome == Outcome.AUTHOR_UPDATE:
+        loser = draft.held[ruling.loser.id]
+        recanted = [each for each in loser.testimony if each.source == word.source]
+        if len(recanted) < len(loser.testimony):
+            # One source has changed its mind. The claim now stands on its others.
+            testimony.withdraw(draft, loser, recanted, recanted=True)
+            ruling = decide()
+
+    reason = f"{clash.reason} {ruling.reason}"
+    facts = {"detection": clash.detection, "score": clash.score, "reason": reason, "outcome": ruling.outcome}
+    conflicts.found(draft, ruling.winner, ruling.loser, known, **facts)
+    if ruling.outcome not in (None, Outcome.EXCEPTION):
+        _supersede(draft, draft.held[ruling.winner.id], draft.held[ruling.loser.id], ruling.outcome)
+
+
+def _supersede(draft: Draft, newer: Held, older: Held, reason: Outcome) -> None:
+    invariants.check_supersession(newer.item, older.item, reason)
+    if older.item.superseded_by:
+        draft.unlink("SUPERSEDES", draft.uid(older.item.superseded_by), draft.uid(older.id))
+    draft.link("SUPERSEDES", draft.uid(newer.id), draft.uid(older.id), reason=reason.value)
+    if reason == Outcome.EVIDENCE_SHIFT:
+        _pin_start(draft, newer)
+        draft.update(older, valid_to=begins(newer.item), superseded_by=newer.id)
+        if ends(older.item) <= draft.at:
+            lapse(draft, older)
+    else:
+        draft.update(older, retired_at=draft.at, superseded_by=newer.id)
+        lapse(draft, older)
+
+
+def lapse(draft: Draft, held: Held) -> None:
+    """The claim's successor has taken over."""
+    assert held.item.superseded_by
+    draft.load([held.item.superseded_by])
+    if held.item.status == Status.ACTIVE:
+        draft.update(held, status=Status.SUPERSEDED)
+        draft.journal.superseded.append(held.id)
+        cascade.fall(draft, held, draft.held[held.item.superseded_by].item)
+    elif held.item.retired_at:
+        cascade.close_disputes(draft, held)
+
+
+def _pin_start(draft: Draft, held: Held) -> None:
+    """An undated claim holds for all time, until it is known to follow another value."""
+    if held.item.valid_from is None and held.item.at < ends(held.item):
+        draft.update(held, valid_from=held.item.at)

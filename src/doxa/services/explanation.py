@@ -1,0 +1,51 @@
+"""Why an item stands as it does."""
+
+from collections.abc import Iterator
+
+from doxa.model import limits
+from doxa.model.caller import Caller
+from doxa.model.enums import LinkKind
+from doxa.model.requests import Get
+from doxa.model.results import Explanation, Link, Testimony
+from doxa.model.scope import visible_from
+from doxa.rules import reasons
+from doxa.services import lookups
+from doxa.store import rows
+from doxa.store.database import Row
+from doxa.store.graph import Graph
+
+
+def why(graph: Graph, caller: Caller, request: Get) -> Explanation:
+    snapshot = graph.snapshot(caller.project, request.view.as_of)
+    found = snapshot.rows("items/why", id=request.id, limit=limits.EXPLAINED + 1)
+    item = lookups.named(snapshot, request, found)
+    scopes = lookups.scopes_for_id(snapshot, request.view)
+    if scopes == ():
+        scopes = visible_from(item.scope)
+    disputes = snapshot.rows("conflicts/of_item", id=item.id, scopes=scopes, limit=limits.EXPLAINED)
+    truncated = len(found) > limits.EXPLAINED or len(disputes) == limits.EXPLAINED
+
+    by_id = {row["item"]["id"]: row for row in found}
+    conflicts = [rows.conflict_from(row) for row in disputes]
+    links = [link for id, row in by_id.items() for link in _links(id, row)]
+    sides = {id for conflict in conflicts for id in (conflict.a, conflict.b)}.difference(by_id)
+    others = [*found, *(snapshot.rows("items/get", ids=list(sides)) if sides else ())]
+    sources = [Testimony.model_validate(rows.fields(dict(edge))) for edge in by_id[item.id]["testimony"]]
+    explanation = Explanation(
+        item=item,
+        sources=sorted(sources, key=lambda source: source.at),
+        conflicts=conflicts,
+        links=[link for link in links if link.target is None or link.target in by_id],
+        items=[rows.item_from(row, scopes) for row in others if row["item"]["id"] != item.id],
+        truncated=truncated,
+    )
+    return explanation.model_copy(update={"reasons": list(reasons.of(explanation))})
+
+
+def _links(id: str, row: Row) -> Iterator[Link]:
+    for edge in row["testimony"]:
+        yield Link(kind=LinkKind.DERIVED_FROM, origin=id, target=edge["evidence_id"], reason=edge["source"])
+    for older, reason in row["supersedes"]:
+        yield Link(kind=LinkKind.SUPERSEDES, origin=id, target=older, reason=reason)
+    for target, path in row["rests_on"]:
+        yield Link(kind=LinkKind.DEPENDS_ON, origin=id, target=target, path=path)

@@ -1,0 +1,78 @@
+"""Keeps the search index following the change log."""
+
+import threading
+from collections import defaultdict
+from contextlib import suppress
+
+from doxa.model import deadline
+from doxa.model.errors import DoxaError
+from doxa.model.time import EPOCH
+from doxa.services.finder import Finder
+from doxa.store import changes
+from doxa.store.graph import Graph
+from doxa.store.index.protocol import Index
+
+PAGE = 256  # revisions read and indexed at a time
+
+
+class Indexer:
+    def __init__(self, graph: Graph, index: Index, finder: Finder) -> None:
+        self._graph = graph
+        self._index = index
+        self._finder = finder
+        self._cursors: dict[str, int] = {}
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._behind: dict[str, int] = {}
+        self._news = threading.Condition()
+
+    def catch_up(self, project: str, revision: int) -> None:
+        """Return once the index holds everything up to `revision`. Whoever needs that does the work."""
+        while self._cursors.get(project, 0) < revision:
+            deadline.remaining()
+            with self._locks[project]:
+                self._advance(project, revision)
+
+    def keep_near(self, project: str, revision: int) -> None:
+        """Hold a bulk writer back, so that a read never has more than a page or so to wait for."""
+        # Its writes are stored and must be acknowledged, whatever has become of the index.
+        with suppress(DoxaError):
+            self.catch_up(project, revision - PAGE)
+
+    def resume(self, project: str) -> None:
+        """Pick up a project's backlog after a start."""
+        cursor = self._index.cursor(project)
+        revision = self._graph.snapshot(project).confirm()
+        if cursor > revision:
+            # The graph was put back to an earlier copy, and the index remembers a future that never came.
+            self._index.apply(project, [], {}, 0)
+        self.wake(project, revision)
+
+    def wake(self, project: str, revision: int) -> None:
+        with self._news:
+            self._behind[project] = max(revision, self._behind.get(project, 0))
+            self._news.notify()
+
+    def work(self, patience: float) -> None:
+        """Index one page of the project that has waited longest, or wait this long for there to be one."""
+        with self._news:
+            if not self._news.wait_for(lambda: self._behind, patience):
+                return
+            project = next(iter(self._behind))
+            revision = self._behind.pop(project)
+        try:
+            with self._locks[project]:
+                self._advance(project, revision)
+        finally:
+            if self._cursors.get(project, 0) < revision:
+                self.wake(project, revision)
+
+    def _advance(self, project: str, revision: int) -> None:
+        cursor = self._cursors.get(project, 0)
+        if cursor < revision and (cursor == 0 or revision - cursor > 1):
+            cursor = self._index.cursor(project)  # another replica may have done the work
+        if cursor < revision:
+            end = min(revision, cursor + PAGE)
+            added, lifetimes = changes.since(self._graph.at(project, end, EPOCH), cursor)
+            self._index.apply(project, self._finder.points(added), lifetimes, end)
+            cursor = end
+        self._cursors[project] = cursor

@@ -1,0 +1,63 @@
+"""A claim that has been asked for, with what is needed to look for its twins and rivals."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from doxa.model.enums import Cardinality, Kind
+from doxa.model.requests import Claim
+from doxa.model.results import Item, new_id
+from doxa.model.scope import scope_digest, visible_from
+from doxa.rules import identity, supersession
+from doxa.store import names
+
+_COPIED = ("key", "scope", "tags", "speaker", "source", "subject", "predicate", "object", "negated")
+
+
+@dataclass
+class Proposal:
+    project: str
+    request: Claim
+    near: dict[str, float] = field(default_factory=dict)  # ids from the index, with their similarity
+
+    @cached_property
+    def says(self) -> identity.Proposition:
+        return identity.proposition(self.request)
+
+    @cached_property
+    def scopes(self) -> tuple[str, ...]:
+        return visible_from(self.request.scope)
+
+    @property
+    def predicate(self) -> str | None:
+        return self.says.slot[1] if self.says.slot else None
+
+    @property
+    def cardinality(self) -> Cardinality:
+        """As far as is known without the project's registry."""
+        if self.request.exclusive is None:
+            return identity.STARTER_PREDICATES.get(self.predicate or "", Cardinality.UNKNOWN)
+        return Cardinality.ONE if self.request.exclusive else Cardinality.MANY
+
+    def begins(self, now: datetime) -> datetime:
+        return supersession.start(self.request.valid_from, self.request.valid_to, self.request.at or now)
+
+    def lookups(self, scope: str | None = None) -> dict[str, str]:
+        """The values by which a claim like this is found, in the scope with this digest or in its own."""
+        scope = scope or scope_digest(self.request.scope)
+        keys = {"topic": self.says.topic, "slot": self.says.slot}
+        return {name: names.lookup(self.project, scope, *parts) for name, parts in keys.items() if parts}
+
+    def item(self, revision: int, now: datetime) -> Item:
+        return Item(
+            id=new_id("clm"),
+            kind=Kind.CLAIM,
+            text=self.request.wording,
+            revision=revision,
+            recorded_at=now,
+            at=self.request.at or now,
+            valid_from=self.request.valid_from,
+            valid_to=self.request.valid_to,
+            fingerprint=self.says.fingerprint,
+            **{name: getattr(self.request, name) for name in _COPIED},
+        )

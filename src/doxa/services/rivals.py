@@ -1,0 +1,111 @@
+"""Finds the claims that a new one might repeat or clash with."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from doxa.language.protocols import Vectors
+from doxa.model.enums import Cardinality
+from doxa.model.scope import scope_digest
+from doxa.model.search import Form, Where
+from doxa.model.time import to_micros
+from doxa.rules import identity
+from doxa.services.predicates import Predicates
+from doxa.services.proposal import Proposal
+from doxa.store import names
+from doxa.store.held import Held
+from doxa.store.index.protocol import Index
+from doxa.store.snapshot import Reader, Snapshot
+
+NEAREST = 20
+SIMILARITY_FLOOR = 0.3
+
+
+def search(index: Index, snapshot: Snapshot, proposal: Proposal, vector: Vectors) -> None:
+    """Fill in `proposal.near`."""
+    # Between two triples the structure decides, once it is known how many values the predicate takes.
+    forms = (Form.SENTENCE, Form.TRIPLE) if proposal.cardinality == Cardinality.UNKNOWN else (Form.SENTENCE,)
+    where = Where(snapshot.project, proposal.scopes, snapshot.revision, forms=forms)
+    hits = index.nearest(where, vector, NEAREST)
+    if len(hits) == NEAREST and hits[-1].score >= SIMILARITY_FLOOR:
+        # Values that have ended must not crowd out the one that holds.
+        hits += index.nearest(
+            replace(where, valid_at=to_micros(proposal.begins(snapshot.moment))), vector, NEAREST
+        )
+    proposal.near = {hit.id: hit.score for hit in hits if hit.score >= SIMILARITY_FLOOR}
+
+
+def load(reader: Reader, proposals: Sequence[Proposal], now: datetime) -> tuple[list[Held], Predicates]:
+    exclusive = {each.predicate for each in proposals if each.cardinality == Cardinality.ONE}
+    topics, slots = set(), []
+    for proposal in proposals:
+        for lookups in map(proposal.lookups, proposal.scopes):
+            topics.add(lookups["topic"])
+            if proposal.predicate:
+                cardinality = Cardinality.ONE if proposal.predicate in exclusive else proposal.cardinality
+                probe = {
+                    "slot": lookups["slot"],
+                    "predicate": names.lookup(reader.project, proposal.predicate),
+                }
+                slots.append(
+                    probe | {"cardinality": cardinality.value, "begins": to_micros(proposal.begins(now))}
+                )
+    (found,) = reader.rows(
+        "claims/rivals",
+        ids=list({id for proposal in proposals for id in proposal.near}),
+        topics=list(topics),
+        slots=slots,
+        predicates=list({probe["predicate"] for probe in slots}),
+        limit=NEAREST,
+    )
+    return [Held.from_row(row) for row in found["items"]], Predicates(found["predicates"])
+
+
+class Pool:
+    """The claims in hand for one batch: those that were loaded, and those too new for the index."""
+
+    def __init__(self, loaded: Sequence[Held]) -> None:
+        self._by_id: dict[str, Held] = {}
+        self._by_key: defaultdict[tuple[str, ...], list[Held]] = defaultdict(list)
+        self._fresh: list[Held] = []
+        self._vectors: list[Vectors] = []
+        for held in sorted(loaded, key=lambda each: each.item.revision):
+            self._file(held)
+
+    def add(self, held: Held, vector: Vectors) -> None:
+        self._file(held)
+        self._fresh.append(held)
+        self._vectors.append(vector)
+
+    def around(
+        self, proposal: Proposal, vector: Vectors, cardinality: Cardinality, now: datetime
+    ) -> dict[Held, float | None]:
+        """The unretired claims to compare a proposal with, and their similarity where it is known."""
+
+        def eligible(held: Held) -> bool:
+            return held.item.retired_at is None and scope_digest(held.item.scope) in proposal.scopes
+
+        near = {self._by_id[id]: score for id, score in proposal.near.items() if id in self._by_id}
+        if self._fresh:
+            scores = np.stack(self._vectors) @ vector
+            near |= {self._fresh[at]: float(scores[at]) for at in np.flatnonzero(scores >= SIMILARITY_FLOOR)}
+        if proposal.cardinality != Cardinality.UNKNOWN:
+            near = {held: score for held, score in near.items() if held.item.predicate is None}
+        order = sorted(filter(eligible, near), key=near.__getitem__, reverse=True)
+        begins = proposal.begins(now)
+        current = [held for held in order if held.item.valid(begins)]
+
+        same_slot = list(filter(eligible, self._by_key[proposal.says.slot or ()]))
+        exact = [*filter(eligible, self._by_key[proposal.says.topic])]
+        exact += same_slot if cardinality == Cardinality.ONE else same_slot[-NEAREST:]
+        return {held: near.get(held) for held in (*exact, *order[:NEAREST], *current[:NEAREST])}
+
+    def _file(self, held: Held) -> None:
+        if held.id not in self._by_id:
+            self._by_id[held.id] = held
+            says = identity.proposition(held.item)
+            for key in filter(None, (says.topic, says.slot)):
+                self._by_key[key].append(held)

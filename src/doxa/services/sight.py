@@ -1,0 +1,26 @@
+"""Which scopes a read can see."""
+
+from collections.abc import Sequence
+
+from doxa.model.requests import View
+from doxa.model.scope import Scope, pairs_of, visible_from
+from doxa.store import names
+from doxa.store.snapshot import Reader
+
+
+def scopes_of(reader: Reader, view: View) -> tuple[str, ...] | None:
+    """The digests of the visible scopes, or None for every scope."""
+    scopes = view.scope or [{}]
+    digests = [digest for scope in scopes for digest in visible_from(scope)]
+    if view.include_narrower:
+        if not all(scopes):
+            return None
+        digests += narrower(reader, scopes)
+    return tuple(dict.fromkeys(digests))
+
+
+def narrower(reader: Reader, scopes: Sequence[Scope]) -> list[str]:
+    probes = [
+        {"pair": names.lookup(reader.project, pairs[0]), "pairs": pairs} for pairs in map(pairs_of, scopes)
+    ]
+    return reader.rows("scopes/narrower", scopes=probes)

@@ -1,0 +1,79 @@
+"""Ties a claim to the source that makes it, and to the remembered text that bears it out."""
+
+from doxa.model.caller import Caller
+from doxa.model.enums import Kind
+from doxa.model.errors import InvalidArgument
+from doxa.model.requests import Claim
+from doxa.model.results import Item, new_id
+from doxa.model.word import Word
+from doxa.rules import confidence, supersession
+from doxa.services import conflicts, testimony
+from doxa.services.writer import visible
+from doxa.store.draft import Draft
+from doxa.store.held import Held
+
+
+def speak_for(draft: Draft, held: Held, request: Claim, caller: Caller) -> Word:
+    said = request.at or draft.at
+    word = Word(
+        source=request.source or request.speaker or caller.name,
+        evidence_id="",
+        tier=confidence.lower_tier(request.tier, caller.tier),
+        confidence=request.confidence,
+        at=said,
+        last_said=said,
+        still_held=None if request.valid_from or request.valid_to else said,
+        stated_end=request.valid_to,
+    )
+    _shorten(draft, held, word)
+    unsourced = not held.testimony
+    earlier = [each for each in held.testimony if each.source == word.source]
+    repeated = next((each for each in earlier if not confidence.outdoes(word, each)), None)
+    if repeated and not request.evidence:
+        testimony.repeat(draft, held, repeated, word)
+        return word
+
+    for evidence in _evidence(draft, request) or [_utterance(draft, request, word)]:
+        testimony.add(draft, held, word.model_copy(update={"evidence_id": evidence.id}))
+    if unsourced:
+        # A claim that was orphaned by losing its last source has one again.
+        for flag in draft.open_conflicts(held):
+            if conflicts.is_flag(flag) and flag.b == held.id and flag.cause not in held.item.depends_on:
+                conflicts.dismiss(draft, flag)
+                draft.journal.seeds.add(draft.uid(held.id))
+    return word
+
+
+def _shorten(draft: Draft, held: Held, word: Word) -> None:
+    """A claim made again with an end date ends then, unless a better source stands behind it."""
+    best_tier = supersession.Side(held.item, held.testimony).tier
+    shorter = word.stated_end and word.stated_end < supersession.ends(held.item)
+    if shorter and confidence.TIER_WEIGHT[word.tier] >= best_tier:
+        draft.update(held, valid_to=word.stated_end)
+
+
+def _evidence(draft: Draft, request: Claim) -> list[Held]:
+    found = visible(draft, request.evidence, request.scope)
+    for each in found:
+        if each.item.kind != Kind.UTTERANCE:
+            raise InvalidArgument(
+                f"evidence: {each.id} is not a remembered turn; put it in depends_on instead."
+            )
+        if each.item.retired_at:
+            raise InvalidArgument(f"evidence: {each.id} has been retracted; cite a turn that still stands.")
+    return found
+
+
+def _utterance(draft: Draft, request: Claim, word: Word) -> Held:
+    item = Item(
+        id=new_id("utt"),
+        kind=Kind.UTTERANCE,
+        text=request.wording,
+        scope=request.scope,
+        revision=draft.revision,
+        recorded_at=draft.at,
+        at=word.at,
+        speaker=request.speaker,
+        source=word.source,
+    )
+    return draft.add(item, listed=False)

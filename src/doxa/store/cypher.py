@@ -1,0 +1,42 @@
+"""Loads the queries in `cypher/`. A line `// @include area/_name` stands for that file's text."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the queries inside the package; a checkout has them at its root.
+ROOT = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
+
+_INCLUDE = re.compile(r"^ *// @include (\S+)$", re.MULTILINE)
+_COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)
+_PARAMETER = re.compile(r"\$(?=[a-z])")
+
+
+def _source(name: str) -> str:
+    text = (ROOT / f"{name}.cypher").read_text(encoding="utf-8")
+    return _INCLUDE.sub(lambda line: _source(line[1]), text)
+
+
+def _ready(text: str) -> str:
+    return _PARAMETER.sub("$all.", _COMMENT.sub("", text))
+
+
+def packed(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Neo4j plans a query anew for each mix of its parameters' types and sizes; as one map they have one."""
+    return {"all": parameters}
+
+
+@cache
+def query(name: str) -> str:
+    return _ready(_source(name))
+
+
+@cache
+def read_query(name: str) -> str:
+    return _ready(_source("log/read").replace("// @query", _source(name)))
+
+
+def statements(name: str) -> list[str]:
+    return [statement.strip() for statement in query(name).split(";\n") if statement.strip()]

@@ -1,0 +1,231 @@
+"""A write in progress, under the project's lock: what it has loaded, and what it will store."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import neo4j
+
+from doxa.model.enums import Detection, Health, Outcome
+from doxa.model.results import Conflict, Item
+from doxa.model.scope import Scope, pairs_of, scope_digest, visible_from
+from doxa.model.search import OPEN
+from doxa.model.time import TICK, Clock, from_micros, to_micros
+from doxa.model.word import Word
+from doxa.store import cypher, names, rows
+from doxa.store.database import Row
+from doxa.store.held import Held
+from doxa.store.journal import Journal
+from doxa.store.plan import Plan
+from doxa.store.snapshot import common
+
+_DATES = frozenset(["valid_from", "valid_to", "retired_at"])
+_WORD = tuple(name for name in Word.model_fields if name != "withdrawn")
+
+
+class Draft:
+    """Changes gather in a plan, which is applied before the next query and before the commit."""
+
+    def __init__(
+        self, transaction: neo4j.Transaction, project: str, clock: Clock, keys: Sequence[str]
+    ) -> None:
+        self._transaction = transaction
+        self._clock = clock
+        self._plan = Plan()
+        self._places = 0
+        self.project = project
+        self.revision = 0
+        self.journal = Journal()
+        self.held: dict[str, Held] = {}
+        self.conflicts: dict[str, Conflict] = {}
+
+        head = self._run(cypher.query("log/lock"), keys=keys)[0]
+        self.base: int = head["revision"]
+        self.revision = self.base
+        self.at = from_micros(max(head["at"], head["sealed"]))
+        self.used_keys: dict[str, Row] = {change["key_digest"]: change for change in head["used"]}
+
+    def advance(self) -> None:
+        """Begin the next write of this transaction."""
+        self.revision += 1
+        self.at = max(self._clock(), self.at + TICK)
+        self.journal = Journal()
+        self._places = 0
+
+    def uid(self, id: str) -> str:
+        return names.prefix(self.project) + id
+
+    # Reading
+
+    def rows(self, name: str, **parameters: Any) -> list[Any]:
+        self.flush()
+        found: list[Any] = self._run(cypher.read_query(name), **parameters)[1]
+        return found
+
+    def take(self, row: Row) -> Held:
+        return self.held.get(row["item"]["id"]) or self.held.setdefault(row["item"]["id"], Held.from_row(row))
+
+    def adopt(self, loaded: Iterable[Held]) -> list[Held]:
+        """Take items that were read at this very revision. One already in hand stays as it is."""
+        return [self.held.setdefault(held.id, held) for held in loaded]
+
+    def find(self, name: str, **parameters: Any) -> list[Held]:
+        return [self.take(row) for row in self.rows(name, **parameters)]
+
+    def load(self, ids: Iterable[str]) -> None:
+        if missing := [id for id in ids if id not in self.held]:
+            self.find("write/load", ids=missing)
+
+    def open_conflicts(self, *held: Held) -> list[Conflict]:
+        ids = sorted({id for each in held for id in each.conflict_ids})
+        if missing := [id for id in ids if id not in self.conflicts]:
+            self.conflicts |= {
+                c.id: c for c in map(rows.conflict_from, self.rows("conflicts/get", ids=missing))
+            }
+        return [self.conflicts[id] for id in ids]
+
+    # Items
+
+    def add(self, item: Item, *, listed: bool = True, **lookups: Any) -> Held:
+        kind, scope = item.kind.value, self._register(item.scope)
+        fixed = {"kind": kind, **rows.properties(item, rows.ITEM_FIXED), **self._placed(item), **lookups}
+        if listed:
+            fixed |= {"shelf": names.shelf(self.project, scope, kind), "rack": names.rack(self.project, kind)}
+            self.journal.added.append(item.id)
+        self._plan.node("items", item.id, {"label": kind.title(), "properties": fixed})
+        self._state(item, first=True)
+        self.held[item.id] = Held(item, listed=listed)
+        return self.held[item.id]
+
+    def update(self, held: Held, **changes: Any) -> None:
+        changes = {name: value for name, value in changes.items() if getattr(held.item, name) != value}
+        if changes:
+            held.item = held.item.model_copy(update=changes)
+            self._state(held.item, first=False)
+            if not _DATES.isdisjoint(changes):
+                self.journal.redated.add(held.id)
+
+    def testify(self, held: Held, word: Word) -> None:
+        held.testimony.append(word)
+        self.link(
+            "DERIVED_FROM", self.uid(held.id), self.uid(word.evidence_id), **rows.properties(word, _WORD)
+        )
+
+    def repeat(self, held: Held, word: Word, **changes: Any) -> None:
+        again = word.model_copy(update=changes)
+        held.testimony[held.testimony.index(word)] = again
+        self._edit_word(held, word, rows.properties(again, changes))
+
+    def withdraw(self, held: Held, word: Word, *, recanted: bool = False) -> None:
+        held.testimony.remove(word)
+        self._edit_word(held, word, {"until": self.revision, "recanted": recanted})
+
+    # Edges and other nodes
+
+    def link(self, type: str, origin: str, target: str, **properties: Any) -> None:
+        self._plan.edge(type, origin, target, self.revision, properties)
+
+    def unlink(self, type: str, origin: str, target: str) -> None:
+        self._plan.edit(type, origin, target, {"until": self.revision})
+
+    def put(self, group: str, uid: str, **properties: Any) -> None:
+        self._plan.node(group, uid, {"uid": uid, "project": self.project, **properties})
+
+    def path_uid(self, path: str, scope: Scope) -> str:
+        return names.path_uid(self.project, scope_digest(scope), path)
+
+    def paths_seen(self, path: str, scope: Scope) -> list[str]:
+        return [names.path_uid(self.project, digest, path) for digest in visible_from(scope)]
+
+    def put_path(self, path: str, scope: Scope) -> str:
+        uid, sees = self.path_uid(path, scope), self.paths_seen(path, scope)
+        self.put("paths", uid, path=path, topic=self.uid(path), pairs=list(pairs_of(scope)), sees=sees)
+        return uid
+
+    # Conflicts
+
+    def put_conflict(self, conflict: Conflict) -> None:
+        """Store a new conflict, or a new state of one from `open_conflicts`."""
+        before = self.conflicts.get(conflict.id)
+        self.conflicts[conflict.id] = conflict
+        uid, scope = self.uid(conflict.id), scope_digest(conflict.scope)
+        if before is None:
+            fixed = {**rows.properties(conflict, rows.CONFLICT_FIXED), **self._placed(conflict)}
+            shelf, rack = names.shelf(self.project, scope, "conflict"), names.rack(self.project, "conflict")
+            self._plan.node("conflicts", uid, fixed | {"shelf": shelf, "rack": rack})
+        else:
+            self._part(before)
+        present = {"status": conflict.status.value, "closed": OPEN if conflict.open else self.revision}
+        state = rows.properties(conflict, rows.CONFLICT_STATE)
+        self._plan.state(uid, self.revision, state, present, first=before is None)
+        if conflict.open or before is None:
+            self._join(conflict)
+
+    def _join(self, conflict: Conflict) -> None:
+        """These edges hold while the conflict is open. An exception's holds on, as recall orders by it."""
+        until = OPEN if conflict.open else self.revision
+        shared = {"conflict": conflict.id, "scope": scope_digest(conflict.scope), "until": until}
+        uid, a, b = map(self.uid, (conflict.id, conflict.a, conflict.b))
+        self.link("SIDE", uid, a, role="a", **shared)
+        self.link("SIDE", uid, b, role="b", **shared, **rows.properties(conflict, ["effect"]))
+        if conflict.outcome == Outcome.EXCEPTION:
+            self.link("CONTRADICTS", a, b, **shared | {"until": OPEN}, exception=True)
+            self.held[conflict.a].exceptions.add(conflict.b)
+            self.held[conflict.b].exceptions.add(conflict.a)
+        elif conflict.detection != Detection.CASCADING:
+            self.link("CONTRADICTS", a, b, **shared)
+        for id in (conflict.a, conflict.b):
+            if conflict.open and id in self.held:
+                self.held[id].conflict_ids.add(conflict.id)
+
+    def _part(self, conflict: Conflict) -> None:
+        for id in (conflict.a, conflict.b):
+            self.unlink("SIDE", self.uid(conflict.id), self.uid(id))
+            if id in self.held:
+                self.held[id].conflict_ids.discard(conflict.id)
+        if conflict.detection != Detection.CASCADING:
+            self.unlink("CONTRADICTS", self.uid(conflict.a), self.uid(conflict.b))
+
+    # Storing
+
+    def spread_health(self) -> None:
+        """Run the cascade from wherever this write has marked."""
+        if not self.journal.seeds:
+            return
+        self.flush()
+        for id, health, scope in self._run(cypher.query("cascade/health"), seeds=list(self.journal.seeds))[0]:
+            self.journal.affected[id] = scope
+            if held := self.held.get(id):
+                held.item = held.item.model_copy(update={"health": Health(health)})
+        self.journal.seeds.clear()
+
+    def flush(self) -> None:
+        if self._plan:
+            plan, self._plan = self._plan, Plan()
+            self._run(cypher.query("write/apply"), **plan.parameters(), at=to_micros(self.at))
+
+    def _run(self, text: str, **parameters: Any) -> Any:
+        return self._transaction.run(
+            text, cypher.packed(common(self.project, self.revision, None) | parameters)
+        ).single()
+
+    def _placed(self, model: Item | Conflict) -> Row:
+        self._places += 1
+        seq = self.revision * names.SEQ_STEP + self._places
+        return {"uid": self.uid(model.id), "project": self.project, "seq": seq, **rows.scoped(model)}
+
+    def _state(self, item: Item, *, first: bool) -> None:
+        self._plan.state(
+            self.uid(item.id), self.revision, rows.item_state(item), rows.item_present(item), first=first
+        )
+
+    def _edit_word(self, held: Held, word: Word, properties: Row) -> None:
+        self._plan.edit(
+            "DERIVED_FROM", self.uid(held.id), self.uid(word.evidence_id), properties, word.source
+        )
+
+    def _register(self, scope: Scope) -> str:
+        digest, pairs = scope_digest(scope), pairs_of(scope)
+        for pair in pairs:
+            uid = names.lookup(self.project, digest, pair)
+            self.put("scopes", uid, pair=names.lookup(self.project, pair), pairs=list(pairs), digest=digest)
+        return digest

@@ -1,0 +1,99 @@
+"""The two ways into a project: a snapshot to read, and a draft to write."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+
+from cachetools import LRUCache
+
+from doxa.model import deadline
+from doxa.model.errors import InvalidArgument
+from doxa.model.requests import AsOf
+from doxa.model.time import EPOCH, Clock, from_micros, to_micros
+from doxa.store import cypher
+from doxa.store.database import Database, timeout
+from doxa.store.draft import Draft
+from doxa.store.snapshot import Head, Snapshot
+
+_EMPTY = Head(0, EPOCH)
+
+
+class Graph:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self.clock = clock
+        self._heads: LRUCache[str, Head] = LRUCache(100_000)
+        self._guard = threading.Lock()
+
+    def snapshot(self, project: str, as_of: AsOf | None = None) -> Snapshot:
+        with self._guard:
+            head = self._heads.get(project, _EMPTY)
+        moment = max(self.clock(), head.at)
+        live = Snapshot(self._database, project, head.revision, moment, partial(self._pin, project))
+        if as_of and as_of.time:
+            moment = min(as_of.time, moment)
+            return self.at(project, self._revision_at(live, head, moment), moment)
+        if as_of and as_of.revision is not None:
+            if as_of.revision > head.revision and as_of.revision > live.confirm():
+                raise InvalidArgument(
+                    f"as_of is revision {as_of.revision}, but {project} is only at {live.revision}; "
+                    "pass a revision that a write returned, or a time like 2026-03-02."
+                )
+            past = self.at(project, as_of.revision, EPOCH)
+            past.moment = from_micros(next(iter(past.rows("log/time_of", past=as_of.revision)), 0))
+            return past
+        return live
+
+    def at(self, project: str, revision: int, moment: datetime) -> Snapshot:
+        """A snapshot at a revision that is known to have landed."""
+        return Snapshot(self._database, project, revision, moment)
+
+    @contextmanager
+    def writing(self, project: str, keys: Sequence[str] = ()) -> Iterator[Draft]:
+        """One transaction under the project's lock. An exception leaves nothing behind."""
+        with self._database.session() as session, session.begin_transaction(timeout=timeout()) as transaction:
+            draft = Draft(transaction, project, self.clock, keys)
+            yield draft
+            if draft.revision == draft.base:
+                transaction.rollback()
+                return
+            draft.flush()
+            deadline.remaining()
+            transaction.commit()
+        self._publish(project, Head(draft.revision, draft.at))
+
+    def due(self) -> list[str]:
+        """The projects in which a value that was dated ahead has begun."""
+        record = self._database.one(cypher.query("log/due"), {"time": to_micros(self.clock())})
+        return list(record[0]) if record else []
+
+    def ping(self) -> None:
+        self._database.one(cypher.query("log/ping"), {})
+
+    def _pin(self, project: str) -> Head:
+        # Neo4j shows a commit piece by piece, so the revision may appear before its nodes. The session's
+        # second transaction waits for all that its first could have seen.
+        with self._database.session() as session:
+            record = session.run(cypher.query("log/head"), cypher.packed({"project": project})).single()
+            if record is None:
+                return _EMPTY
+            session.run(cypher.query("log/ping")).consume()
+        head = Head(record[0]["revision"], from_micros(record[0]["at"]))
+        self._publish(project, head)
+        return head
+
+    def _publish(self, project: str, head: Head) -> None:
+        with self._guard:
+            if head.revision > self._heads.get(project, _EMPTY).revision:
+                self._heads[project] = head
+
+    def _revision_at(self, live: Snapshot, known: Head, moment: datetime) -> int:
+        time = to_micros(moment)
+        newest = known.revision
+        if moment > known.at:
+            # A write still in progress may carry an earlier time than this one.
+            sealed = self._database.one(cypher.query("log/seal"), {"project": live.project, "time": time})
+            newest = sealed[0] if sealed else 0
+        return int(next(iter(self.at(live.project, newest, moment).rows("log/at_time", time=time)), 0))

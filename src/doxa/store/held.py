@@ -1,0 +1,30 @@
+from dataclasses import dataclass, field
+from typing import Self
+
+from doxa.model.results import Item
+from doxa.model.word import Word
+from doxa.store import rows
+from doxa.store.database import Row
+
+
+@dataclass(slots=True, eq=False)
+class Held:
+    """An item in a write's hands. The draft keeps all of it up to date."""
+
+    item: Item
+    testimony: list[Word] = field(default_factory=list)
+    conflict_ids: set[str] = field(default_factory=set)  # the open ones
+    exceptions: set[str] = field(default_factory=set)  # broader claims that it is known to differ from
+    relied_on: bool = False
+    listed: bool = True  # False for an utterance that is stored only to source a claim
+
+    @property
+    def id(self) -> str:
+        return self.item.id
+
+    @classmethod
+    def from_row(cls, row: Row) -> Self:
+        item = rows.item_from(row, None)
+        testimony = [rows.word_from(word) for word in row["testimony"]]
+        listed = "shelf" in row["item"]
+        return cls(item, testimony, set(item.conflict_ids), set(row["exceptions"]), row["relied_on"], listed)

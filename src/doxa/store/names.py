@@ -1,0 +1,31 @@
+"""The values by which nodes are looked up. Each starts with the project's name, or is a digest of it."""
+
+from doxa.model.digest import short_digest
+from doxa.model.scope import Scope, scope_digest
+
+# A `seq` orders items and conflicts: their revision, and then their place within it.
+SEQ_STEP = 2**24
+
+
+def prefix(project: str) -> str:
+    return f"{project}/"
+
+
+def shelf(project: str, scope: str, kind: str) -> str:
+    return f"{project}/{scope}/{kind}"
+
+
+def rack(project: str, kind: str) -> str:
+    return f"{project}/{kind}"
+
+
+def path_uid(project: str, scope: str, path: str) -> str:
+    return f"{project}/{scope}{path}"
+
+
+def lookup(project: str, *parts: object) -> str:
+    return short_digest(project, *parts)
+
+
+def key_digest(project: str, scope: Scope, key: str) -> str:
+    return lookup(project, scope_digest(scope), key)

@@ -1,0 +1,70 @@
+"""The store's version, its projects and their predicates: small, off the hot path, and read by neomodel."""
+
+import io
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from neomodel import db, get_config
+
+from doxa.model.errors import FailedPrecondition
+from doxa.model.results import Predicate, Project
+from doxa.model.time import from_micros
+from doxa.store import cypher, schema
+from doxa.store.database import Database, translated
+
+# neomodel has one connection for the whole process.
+_connection = threading.Lock()
+
+
+class Registry:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        with _connection, translated():
+            get_config().database_name = self._database.name
+            db.set_connection(driver=self._database.driver)
+            yield
+
+    def migrate(self) -> str:
+        """Bring the store up to this code's version, and return its identity.
+
+        A migration is safe to repeat, so one that is cut short, or run by two replicas at once, does no harm.
+        """
+        migrations = sorted(path.stem for path in (cypher.ROOT / "migrations").glob("*.cypher"))
+        with self._connected():
+            store = schema.DoxaStore.nodes.get_or_none(name="doxa")
+            version = store.version if store else 0
+            if version > len(migrations):
+                raise FailedPrecondition(
+                    f"This store has schema version {version}, but this Doxa knows only up to "
+                    f"{len(migrations)}; upgrade Doxa to open it."
+                )
+            if version < len(migrations):
+                for label in schema.LABELS:
+                    db.install_labels(label, stdout=io.StringIO())
+            if store is None:
+                (store,) = schema.DoxaStore.nodes.bulk_get_or_create(
+                    {"name": "doxa", "identity": secrets.token_hex(8)}
+                )
+            for number, name in enumerate(migrations[version:], start=version + 1):
+                for statement in cypher.statements(f"migrations/{name}"):
+                    db.cypher_query(statement)
+                store.version = number
+                store.save()
+            return str(store.identity)
+
+    def projects(self) -> list[Project]:
+        with self._connected():
+            nodes = schema.Project.nodes.order_by("name").all()
+        return [
+            Project(name=node.name, revision=node.revision, changed_at=from_micros(node.at)) for node in nodes
+        ]
+
+    def predicates(self, project: str) -> list[Predicate]:
+        with self._connected():
+            nodes = schema.Predicate.nodes.filter(project=project).order_by("name").all()
+        return [Predicate(name=node.name, cardinality=node.cardinality) for node in nodes]

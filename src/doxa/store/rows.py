@@ -1,0 +1,109 @@
+"""Converts between results and the properties of nodes and edges."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from enum import Enum
+from typing import Any
+
+from pydantic import BaseModel
+
+from doxa.model.enums import Kind, Status
+from doxa.model.results import Conflict, Item, excerpt
+from doxa.model.scope import from_pairs, pairs_of, scope_digest, visible_from
+from doxa.model.time import FOREVER, from_micros, to_micros
+from doxa.model.word import Word
+from doxa.store.database import Row
+
+# What is fixed when a node is made, and what goes in its versioned state.
+ITEM_FIXED = (
+    *("id", "text", "key", "revision", "recorded_at", "at", "speaker", "session", "source"),
+    *("fingerprint", "subject", "predicate", "object", "negated", "path", "author"),
+)
+ITEM_STATE = (
+    *("status", "health", "retired_at", "valid_from", "valid_to", "superseded_by", "depends_on", "tags"),
+    "retracted_because",
+    *("confidence", "source_count", "warrant", "promoted_via"),
+    *("arc", "falsifiable_if", "evidence", "evidence_type"),
+)
+CONFLICT_FIXED = ("id", "detection", "path", "cause", "created_at")
+CONFLICT_STATE = ("a", "b", "status", "score", "reason", "outcome", "effect", "resolved_at")
+
+_TIMES = frozenset(
+    [
+        *("recorded_at", "retired_at", "at", "valid_from", "valid_to", "created_at", "resolved_at"),
+        *("last_said", "still_held", "stated_end"),
+    ]
+)
+
+
+def micros(moment: datetime | None) -> int | None:
+    return None if moment is None else to_micros(moment)
+
+
+def properties(model: BaseModel, names: Iterable[str]) -> Row:
+    """These fields as Neo4j values. An absent one costs nothing to store and reads back as its default."""
+    found: Row = {}
+    for name in names:
+        value = getattr(model, name)
+        if isinstance(value, datetime):
+            found[name] = to_micros(value)
+        elif isinstance(value, Enum):
+            found[name] = value.value
+        elif value or isinstance(value, float):
+            found[name] = value
+    return found
+
+
+def scoped(model: Item | Conflict) -> Row:
+    return {"scope": scope_digest(model.scope), "pairs": list(pairs_of(model.scope))}
+
+
+def fields(stored: Row) -> Row:
+    """The reverse of `properties` and `scoped`. It changes its argument."""
+    for name in _TIMES.intersection(stored):
+        stored[name] = from_micros(stored[name])
+    if "pairs" in stored:
+        stored["scope"] = from_pairs(stored["pairs"])
+    return stored
+
+
+def item_from(row: Row, scopes: Collection[str] | None, **extra: Any) -> Item:
+    """`scopes` are those whose conflicts the reader may see: None for all, and none for the item's own."""
+    found = fields({**row["item"], **row["state"], "status": row["status"], **extra})
+    if "promoted_via" in found:
+        found["kind"] = Kind.FACT
+    if found["status"] == Status.SUPERSEDED:
+        found.setdefault("outdated", True)
+    if row["conflicts"]:
+        seen = scopes if scopes is None or scopes else visible_from(found["scope"])
+        found["conflict_ids"] = sorted(id for id, scope in row["conflicts"] if seen is None or scope in seen)
+    return Item.model_validate(found)
+
+
+def conflict_from(row: Row) -> Conflict:
+    a_text, b_text = map(excerpt, row["texts"])
+    return Conflict.model_validate(
+        fields({**row["conflict"], **row["state"], "a_text": a_text, "b_text": b_text})
+    )
+
+
+def word_from(edge: Row) -> Word:
+    return Word.model_validate(fields(dict(edge)))
+
+
+def item_state(item: Item) -> Row:
+    return properties(item, ITEM_STATE) | ({"rank": item.arc.number} if item.arc else {})
+
+
+def item_present(item: Item) -> Row:
+    """What the node itself carries of its newest state: for writes to seek by, and for people to read."""
+    present: Row = {"status": item.status.value, "health": item.health.value}
+    if item.kind not in (Kind.CLAIM, Kind.FACT):
+        return present
+    if item.retired_at:
+        return present | dict.fromkeys(["topic", "slot", "ends", "due"])
+    waiting = item.status == Status.ACTIVE and item.superseded_by is not None
+    return present | {
+        "ends": to_micros(item.valid_to or FOREVER),
+        "due": micros(item.valid_to) if waiting else None,
+    }

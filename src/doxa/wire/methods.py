@@ -1,0 +1,44 @@
+"""The calls of the wire contract, read from the stubs' descriptors."""
+
+from dataclasses import dataclass
+
+from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from doxa.wire.v1 import item_pb2, ledger_pb2, memory_pb2, project_pb2, stage_pb2
+
+AUTHORIZATION = "authorization"
+AGENT = "doxa-agent-bin"  # binary metadata, so that the name can be any text
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    service: str
+    name: str
+    request: type[Message]
+    response: type[Message]
+    streaming: bool
+
+    @property
+    def path(self) -> str:
+        return f"/{self.service}/{self.name}"
+
+
+SERVICES: list[ServiceDescriptor] = [
+    service
+    for module in (memory_pb2, ledger_pb2, stage_pb2, item_pb2, project_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+]
+
+METHODS = {
+    method.name: Method(
+        service.full_name,
+        method.name,
+        GetMessageClass(method.input_type),
+        GetMessageClass(method.output_type),
+        method.client_streaming,
+    )
+    for service in SERVICES
+    for method in service.methods
+}

@@ -1,0 +1,50 @@
+"""One real Neo4j and one service for the whole run; each test has a project of its own.
+
+DOXA_TEST_NEO4J_URI and DOXA_TEST_NEO4J_PASSWORD name an existing Neo4j to use in place of the embedded one.
+"""
+
+import os
+
+import pytest
+
+from doxa.language.prepare import prepare
+from doxa.local import neo4j
+from doxa.settings import Settings
+from tests.service import Service
+
+# A developer's own Doxa must never be what a test talks to.
+for name in list(os.environ):
+    if name.startswith("DOXA_") and not name.startswith(("DOXA_TEST_", "DOXA_CACHE")):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def new_settings(tmp_path_factory):
+    """Makes the settings of one more service on the shared Neo4j, with a home and an index of its own."""
+    prepare(Settings())
+    uri, password = os.environ.get("DOXA_TEST_NEO4J_URI"), os.environ.get("DOXA_TEST_NEO4J_PASSWORD")
+    embedded = None if uri else neo4j.start(Settings(home=tmp_path_factory.mktemp("neo4j")))
+    if embedded:
+        uri, password = embedded.uri, embedded.password
+    yield lambda: Settings(home=tmp_path_factory.mktemp("home"), neo4j_uri=uri, neo4j_password=password)
+    if embedded:
+        embedded.stop()
+
+
+@pytest.fixture(scope="session")
+def service(new_settings):
+    with Service(new_settings()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def replica(service, new_settings):
+    with Service(new_settings()) as running:
+        running.clock = running.parts.graph.clock = service.clock
+        yield running
+
+
+@pytest.fixture
+def kb(service):
+    with service.client() as client:
+        yield client
