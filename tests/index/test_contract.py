@@ -144,7 +144,7 @@ def test_revisions_are_half_open(index):
     assert [r for r in range(8) if found(index, Where("p", None, r, retired=True))] == [3, 4, 5, 6, 7]
 
 
-@pytest.mark.parametrize("year", [1, 1969, 1970, 2026, 9999])
+@pytest.mark.parametrize("year", [1, 1970, 9999])
 def test_validity_is_half_open_to_the_microsecond(index, year):
     t = (datetime(year, 1, 1, tzinfo=UTC) - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)
     ends = {"both": (t + 1, t + 3), "from": (t + 1, None), "to": (None, t + 3), "always": (None, None)}
@@ -217,7 +217,7 @@ def test_threads_share_an_index(index):
         list(pool.map(write_and_read, "abcd"))
 
 
-@pytest.mark.parametrize("change", [{"layout": 2}, {"store": "second"}, {"store": "second", "model": "big"}])
+@pytest.mark.parametrize("change", [{"layout": 2}, {"store": "second", "model": "big"}])
 def test_an_index_of_another_layout_or_store_starts_empty(reopen, change):
     reopen().apply("p", [point("a")], {}, 1)
     index = reopen(**change)

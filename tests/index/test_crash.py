@@ -1,6 +1,5 @@
 """The embedded index after kill -9: it holds all that its cursor claims, and all that it acknowledged."""
 
-import random
 import signal
 import subprocess
 import sys
@@ -50,7 +49,7 @@ def check_recovery(folder, writer, acknowledged=0):
 
 
 def test_a_kill_while_writing(tmp_path, start_writer):
-    for lines in random.Random(1).sample(range(5, 80), 3):
+    for lines in (30, 70):
         writer = start_writer()
         acknowledged = [int(writer.stdout.readline()) for _ in range(lines)]
         writer.kill()

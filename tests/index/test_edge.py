@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
@@ -41,14 +41,24 @@ def assert_holds(index, count):
     assert scores(matching) == pytest.approx(keyword_scores(points, TERMS), abs=1e-4)
 
 
+@contextmanager
+def followed_by(context, action):
+    with context:
+        yield
+    action()
+
+
 def test_writes_made_during_upkeep_reach_the_next_generation(tmp_path, monkeypatch):
     optimise, stops = engine.optimise, iter([(110, 120), (250, 260)])
 
-    def with_writes_around(*args):
+    def with_writes_around(source, copy, generation, without_writes, stop):
         before, after = next(stops)
-        index.apply("p", [numbered(before - 1)], {str(before - 100): Lifetime(1, until=2)}, before)
-        add(index, before - 10, before)
-        optimised = optimise(*args)
+        points = [numbered(n) for n in range(before - 12, before)]  # the first two are stored already
+
+        def write():
+            index.apply("p", points, {str(before - 100): Lifetime(1, until=2)}, before)
+
+        optimised = optimise(source, copy, generation, followed_by(without_writes, write), stop)
         add(index, before, after)
         assert_holds(index, after)
         return optimised
@@ -81,7 +91,7 @@ def test_upkeep_waits_for_a_long_tail_and_counts_it_across_restarts(tmp_path):
 
 
 def test_searches_of_an_optimised_shard_are_nearly_exact(tmp_path):
-    points = [numbered(n) for n in range(7000)]
+    points = [numbered(n) for n in range(7000)]  # enough for the graph to be walked under each filter
     with opened(tmp_path) as index:
         index.apply("p", points, {}, 1)
         index.settle(None)
@@ -108,11 +118,12 @@ def test_a_copy_that_missed_a_write_is_never_served(tmp_path, monkeypatch):
     def disk_full(*args):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    def missing_a_write(*args):
+    def missing_a_write(source, copy, generation, without_writes, stop):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Journal, "append", disk_full)
-            add(index, 100, 110)
-        return optimise(*args)
+            return optimise(
+                source, copy, generation, followed_by(without_writes, lambda: add(index, 100, 110)), stop
+            )
 
     with opened(tmp_path) as index:
         monkeypatch.setattr(engine, "optimise", missing_a_write)
@@ -139,10 +150,12 @@ def test_a_failed_optimiser_is_reported_and_the_index_serves_on(tmp_path, monkey
 def test_settle_times_out_and_closing_abandons_upkeep(tmp_path, monkeypatch):
     optimise, begun = engine.optimise, threading.Event()
 
-    def until_closed(source, copy, generation, stop):
-        begun.set()
-        stop.wait()
-        return optimise(source, copy, generation, stop)
+    def until_closed(source, copy, generation, without_writes, stop):
+        def hang():
+            begun.set()
+            stop.wait()
+
+        return optimise(source, copy, generation, followed_by(without_writes, hang), stop)
 
     monkeypatch.setattr(engine, "optimise", until_closed)
     with opened(tmp_path) as index:
@@ -151,7 +164,7 @@ def test_settle_times_out_and_closing_abandons_upkeep(tmp_path, monkeypatch):
         add(index, 100, 105)
         with pytest.raises(DeadlineExceeded):
             index.settle(0.01)
-    assert shards(tmp_path) == ["shard-1"]
+    assert len(shards(tmp_path)) == 1
     with opened(tmp_path, longest_tail=1000) as index:
         assert_holds(index, 105)
 

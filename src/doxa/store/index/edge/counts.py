@@ -6,7 +6,7 @@ Qdrant can count this for a filtered corpus, but walks the whole corpus on every
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -48,16 +48,16 @@ class TermCounts:
         """Continue the tallies of `previous` from this generation on. The table covers the rest."""
         self._tallies = {number: tally for number, tally in previous._tallies.items() if number >= generation}
 
-    def holding(self, corpus: OneOf, terms: Iterable[int]) -> NDArray[np.float64]:
+    def holding(self, corpus: OneOf, terms: Sequence[int]) -> NDArray[np.float64]:
         """For each term, the number of items in the corpus that hold it."""
-        bases = np.array([_base(corpus.key, value) for value in corpus.values], np.uint64)
-        keys = bases[:, None] + np.fromiter(terms, np.uint64)
-        places = self._keys[:-1].searchsorted(keys)
-        counts = (self._counts[places] * (self._keys[places] == keys)).astype(np.float64)
+        bases = [_base(corpus.key, value) for value in corpus.values]
+        keys = np.array(bases, np.uint64)[:, None] + np.array(terms, np.uint64)
+        places = self._keys[:-1].searchsorted(keys)  # never past the end
+        counts: NDArray[np.float64] = (self._counts[places] * (self._keys[places] == keys)).sum(0, np.float64)
         for tally in self._tallies.values():
-            counts += [[tally.get(key, 0) for key in row] for row in keys.tolist()]
-        total: NDArray[np.float64] = counts.sum(axis=0)
-        return total
+            if present := [base for base in bases if base + ANY_TERM in tally]:
+                counts += [sum([tally.get(base + term, 0) for base in present]) for term in terms]
+        return counts
 
     def save(self) -> None:
         """Fold the tallies into the table on disk."""

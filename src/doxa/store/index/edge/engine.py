@@ -52,7 +52,7 @@ class EdgeEngine:
             self._shard = Shard(self._folder.shard_dir(generation))
         self._serving = generation
         self._newest = generation  # ahead of `_serving` during upkeep, and after one that was cut short
-        self._tail = 0.0
+        self._tail = self._copied_tail = 0.0
         self._counts = TermCounts(self._folder.shard_dir(generation))
         for record in self._shard.stored_since(generation):
             self._counts.add([record])
@@ -120,18 +120,15 @@ class EdgeEngine:
 
     def _renew(self, stop: threading.Event) -> float:
         """Replace the shard with an optimised copy. Returns the CPU seconds that this took."""
-        generation = self._newest + 1
-        old_dir, new_dir = self._folder.shard_dir(self._serving), self._folder.shard_dir(generation)
+        previous, generation = self._serving, self._newest + 1
+        old_dir, new_dir = self._folder.shard_dir(previous), self._folder.shard_dir(generation)
         journal = Journal(new_dir)
         with self._failures(), ExitStack() as leftovers:
             leftovers.callback(shutil.rmtree, new_dir, ignore_errors=True)
             leftovers.callback(self._stop_journal)
-            with self._writing:
-                self._newest = generation
-                files.copy_changing(old_dir, new_dir)
-                journal.path.touch()
-                self._journal, tail = journal, self._tail
-            optimised = optimise(old_dir, new_dir, self._serving, stop)
+            new_dir.mkdir()
+            journal.path.touch()
+            optimised = optimise(old_dir, new_dir, previous, self._beginning(generation, journal), stop)
 
             shard, counts = Shard(new_dir), TermCounts(new_dir)
             leftovers.callback(shard.close)
@@ -145,12 +142,20 @@ class EdgeEngine:
                 with self._reading:
                     counts.take_over(self._counts, generation)
                     old, self._shard, self._counts = self._shard, shard, counts
-                self._serving, self._journal, self._tail = generation, None, self._tail - tail
+                self._serving, self._journal = generation, None
+                self._tail -= self._copied_tail
 
             files.sync_tree(old_dir)  # closing would otherwise wait for the disk while it holds the GIL
             old.close()
-            shutil.rmtree(old_dir)
+            self._folder.remove(previous)
         return optimised.cpu_seconds
+
+    @contextmanager
+    def _beginning(self, generation: int, journal: Journal) -> Iterator[None]:
+        """Hold writes back while the shard is copied. Later ones belong to the new generation."""
+        with self._writing:
+            self._newest, self._journal, self._copied_tail = generation, journal, self._tail
+            yield
 
     def _stop_journal(self) -> None:
         with self._writing:

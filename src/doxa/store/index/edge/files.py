@@ -8,6 +8,7 @@ import errno
 import json
 import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from doxa.store.index.edge import counts
@@ -23,7 +24,7 @@ def copy_changing(source: Path, target: Path) -> None:
     def sealed(parent: str, names: list[str]) -> list[str]:
         return [name for name in names if Path(parent).name == "segments" and _is_sealed(Path(parent, name))]
 
-    shutil.copytree(source, target, ignore=sealed, copy_function=_copy)
+    shutil.copytree(source, target, ignore=sealed, copy_function=_copy, dirs_exist_ok=True)
 
 
 def copy_sealed(source: Path, target: Path) -> None:
@@ -46,6 +47,14 @@ def sync_tree(root: Path) -> None:
         sync(path)
 
 
+def warm(shard_dir: Path) -> None:
+    """Read a shard into the page cache. Closing evicts it, and loading would fetch it holding the GIL."""
+    for path in shard_dir.rglob("*"):
+        if path.is_file():
+            for _ in _blocks(path):
+                pass
+
+
 def _is_sealed(segment: Path) -> bool:
     vectors = json.loads((segment / "segment.json").read_bytes())["config"]["vector_data"]
     return all(vector["index"]["type"] == "hnsw" for vector in vectors.values())
@@ -62,16 +71,22 @@ def _copy(source: str, target: str) -> None:
 
 def _copy_sparse(source: Path, target: Path) -> None:
     """Edge's files are mostly holes, hundreds of megabytes of them, which `shutil` would fill in."""
-    with source.open("rb", buffering=0) as reader, target.open("wb") as writer:
-        writer.truncate(source.stat().st_size)
+    with target.open("wb") as file:
+        file.truncate(source.stat().st_size)
+        for start, block in _blocks(source):
+            if block != bytes(len(block)):
+                file.seek(start)
+                file.write(block)
+
+
+def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
+    """A file's content by offset, without its holes."""
+    with path.open("rb", buffering=0) as file:
         while True:
             try:
-                start = reader.seek(reader.tell(), os.SEEK_DATA)
+                start = file.seek(file.tell(), os.SEEK_DATA)
             except OSError as error:
                 if error.errno == errno.ENXIO:  # no data is left
                     return
                 raise
-            block = reader.read(_BLOCK)
-            if block != bytes(len(block)):
-                writer.seek(start)
-                writer.write(block)
+            yield start, file.read(_BLOCK)

@@ -52,7 +52,10 @@ class Folder:
     def publish(self, generation: int) -> None:
         """In one step, make this the generation that a restart finds."""
         write_private(self._file, _Current(identity=self._identity, generation=generation).model_dump_json())
-        files.sync(self.path)
+
+    def remove(self, generation: int) -> None:
+        files.sync(self.path)  # or a power cut could undo `publish`, and name this generation again
+        shutil.rmtree(self.shard_dir(generation))
 
     def close(self) -> None:
         self._lock.release()

@@ -3,12 +3,13 @@
 import multiprocessing
 import multiprocessing.connection
 import os
-import subprocess
 import sys
 import tempfile
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, Popen
 from threading import Event
 
 from doxa.store.index.edge import files
@@ -23,20 +24,27 @@ class Optimised:
     cpu_seconds: float
 
 
-def optimise(source: Path, copy: Path, generation: int, stop: Event) -> Optimised:
-    """Complete the copy of this generation's shard, and optimise it. Fails soon after `stop` is set."""
+def optimise(
+    source: Path, copy: Path, generation: int, without_writes: AbstractContextManager[None], stop: Event
+) -> Optimised:
+    """Make an optimised copy of this generation's shard. Fails soon after `stop` is set."""
     command = [sys.executable, "-P", "-m", __name__, str(source), str(copy), str(generation)]
-    with tempfile.TemporaryFile("w+", errors="replace") as output:
-        # Leaving the block closes the child's input, which ends it.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output) as child:
+    with tempfile.TemporaryFile("w+", errors="replace") as errors:
+        # Leaving the block closes the child's input, which ends it. So does the death of this process.
+        with Popen(command, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=errors, process_group=0) as child:
+            assert child.stdin and child.stdout
+            if child.stdout.readline():
+                with without_writes:
+                    child.stdin.write(b"copy\n")
+                    child.stdout.readline()
             while child.poll() is None and not stop.wait(0.02):
                 pass
-        output.seek(0)
-        last_line = output.read().strip().rpartition("\n")[2]
-    if child.returncode != 0:
-        raise ChildProcessError(f"the optimiser ended with status {child.returncode}: {last_line}")
-    offset, cpu_seconds = last_line.split()
-    return Optimised(int(offset), float(cpu_seconds))
+            if child.returncode == 0:
+                offset, cpu_seconds = child.stdout.read().split()
+                return Optimised(int(offset), float(cpu_seconds))
+        errors.seek(0)
+        cause = errors.read().strip().rpartition("\n")[2]
+    raise ChildProcessError(f"the optimiser ended with status {child.returncode} {cause}".strip())
 
 
 def _work(source: Path, copy: Path, generation: int) -> None:
@@ -49,15 +57,20 @@ def _work(source: Path, copy: Path, generation: int) -> None:
     offset = Journal(copy).replay(shard, 0)
     shard.close()
     files.sync_tree(copy)
+    files.warm(copy)
     print(offset, time.process_time())
 
 
-def _supervise(source: str, copy: str, generation: str) -> int:
-    """The worker holds its GIL for minutes, so it takes another process to notice that the parent is gone."""
-    os.nice(10)
-    worker = multiprocessing.get_context("fork").Process(
-        target=_work, args=(Path(source), Path(copy), int(generation))
-    )
+def _main(source: Path, copy: Path, generation: int) -> int:
+    print("ready", flush=True)
+    if not sys.stdin.readline():
+        return 1
+    files.copy_changing(source, copy)  # at full priority, as writes wait for it
+    print("copied", flush=True)
+
+    os.nice(5)  # a quarter of a contested core; any less, and settling on a busy machine takes minutes
+    # The worker holds its GIL for minutes, so it takes another process to notice that the parent is gone.
+    worker = multiprocessing.get_context("fork").Process(target=_work, args=(source, copy, generation))
     worker.start()
     try:
         ended = multiprocessing.connection.wait([worker.sentinel, sys.stdin.fileno()])
@@ -70,4 +83,4 @@ def _supervise(source: str, copy: str, generation: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(_supervise(*sys.argv[1:]))
+    sys.exit(_main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])))

@@ -17,6 +17,7 @@ GENERATION = "generation"  # the payload key for the generation in which an item
 # Every call holds the GIL, so long jobs are cut into calls of a few milliseconds.
 _POINTS_A_CALL = 64
 _SCAN_BELOW = 3000  # a filter that passes fewer points of a segment is scanned rather than walked
+_MAPPED = q.Memory.Cached  # rather than parsed when the shard loads, which keeps that pause short
 _EXACT = q.SearchParams(exact=True)
 _APPROXIMATE = q.SearchParams(
     hnsw_ef=100,
@@ -82,12 +83,10 @@ class Shard:
 
 
 def _config(dimensions: int) -> q.EdgeConfig:
-    # Cached parts are mapped rather than read when the shard loads, which keeps that pause short.
-    cached = q.Memory.Cached
-    int8 = q.ScalarQuantizationConfig(q.ScalarType.Int8, memory=cached)
+    int8 = q.ScalarQuantizationConfig(q.ScalarType.Int8, memory=_MAPPED)
     return q.EdgeConfig(
         vectors={DENSE: q.EdgeVectorParams(dimensions, q.Distance.Cosine, quantization_config=int8)},
-        sparse_vectors={SPARSE: q.EdgeSparseVectorParams(memory=cached)},
+        sparse_vectors={SPARSE: q.EdgeSparseVectorParams(memory=_MAPPED)},
         hnsw_config=q.HnswIndexConfig(
             m=16,
             ef_construct=100,
@@ -97,18 +96,18 @@ def _config(dimensions: int) -> q.EdgeConfig:
         # Upkeep decides when the tail is worth indexing, so the optimiser takes whatever it finds.
         optimizers=q.EdgeOptimizersConfig(default_segment_number=2, indexing_threshold=1),
         max_search_threads=1,
-        payload_memory=cached,
+        payload_memory=_MAPPED,
         wal_enabled=True,
     )
 
 
 def _payload_indexes() -> dict[str, Any]:
-    revision = q.IntegerIndexParams(lookup=False, range=True, enable_hnsw=False)
+    revision = q.IntegerIndexParams(lookup=False, range=True, enable_hnsw=False, memory=_MAPPED)
     return {
-        **dict.fromkeys(schema.CORPUS_KEYS, q.KeywordIndexParams()),
-        **dict.fromkeys(schema.KEYWORD_KEYS, q.KeywordIndexParams(enable_hnsw=False)),
+        **dict.fromkeys(schema.CORPUS_KEYS, q.KeywordIndexParams(memory=_MAPPED)),
+        **dict.fromkeys(schema.KEYWORD_KEYS, q.KeywordIndexParams(enable_hnsw=False, memory=_MAPPED)),
         **dict.fromkeys((*schema.REVISION_KEYS, GENERATION), revision),
-        **dict.fromkeys(schema.TIME_KEYS, q.DatetimeIndexParams(enable_hnsw=False)),
+        **dict.fromkeys(schema.TIME_KEYS, q.DatetimeIndexParams(enable_hnsw=False, memory=_MAPPED)),
     }
 
 
