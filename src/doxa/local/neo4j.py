@@ -6,9 +6,9 @@ from pathlib import Path
 
 import psutil
 
-from doxa.local import jars, java, neo4j_config, processes
+from doxa.local import first_start, jars, java, neo4j_config, processes
 from doxa.local.locks import home_locked
-from doxa.local.ports import LOOPBACK, Ports
+from doxa.local.ports import LOOPBACK, Ports, is_open
 from doxa.local.processes import Exited
 from doxa.model.errors import FailedPrecondition, Unavailable
 from doxa.settings import Settings
@@ -62,9 +62,12 @@ class RunningNeo4j:
                 f"See {_log_file(self.settings)}, then run `doxa down` and `doxa up`."
             )
         self._log_in()
+        first_start.finish(_folder(self.settings))
 
     def _listening(self) -> bool:
         """Whether this very process holds both ports: a stranger on one must not be sent the password."""
+        if not is_open(self.ports.http):  # it opens last, and this look is far cheaper than the next
+            return False
         try:
             sockets = self.process.net_connections("tcp")
         except psutil.Error:  # it is ending, as the next look will show
@@ -128,6 +131,7 @@ def launch(settings: Settings) -> RunningNeo4j:
     """Install what is missing and start the process, without waiting. The caller holds the home's lock."""
     folder = _folder(settings)
     command = neo4j_config.command(java.find(settings), jars.install(settings), folder)
+    first_start.begin(folder)
     ports = Ports.choose(folder)
     neo4j_config.write(folder, ports, settings.secret(SECRET))
     process = processes.spawn(command, env=java.environment(), cwd=folder, log=_log_file(settings))

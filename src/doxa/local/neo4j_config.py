@@ -1,6 +1,7 @@
 """What Neo4j is started with: its settings, its first password and its command line."""
 
 import hashlib
+import os
 import secrets
 from importlib.resources import files
 from pathlib import Path
@@ -39,9 +40,10 @@ def write(folder: Path, ports: Ports, password: str) -> None:
     write_private(folder / "data" / "dbms" / "auth.ini", _first_user(password))
 
 
-def command(java: Path, jars: Path, folder: Path) -> list[str]:
+def command(java: Path, class_path: list[Path], folder: Path) -> list[str]:
     folders = [f"--config-dir={folder / 'conf'}", home_argument(folder)]
-    return [str(java), *JVM_FLAGS, "-cp", str(jars / "*"), MAIN_CLASS, "--console-mode", *folders]
+    classes = os.pathsep.join(map(str, class_path))
+    return [str(java), *JVM_FLAGS, "-cp", classes, MAIN_CLASS, "--console-mode", *folders]
 
 
 def home_argument(folder: Path) -> str:

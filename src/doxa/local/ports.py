@@ -34,6 +34,12 @@ class Ports(BaseModel, frozen=True):
         return ports
 
 
+def is_open(port: int) -> bool:
+    with socket.socket() as probe:
+        probe.settimeout(1)
+        return probe.connect_ex((LOOPBACK, port)) == 0
+
+
 def _bind(preferred: int) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, preferred))
