@@ -4,6 +4,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ import huggingface_hub
 import numpy as np
 import torch
 import transformers
-from huggingface_hub.utils import httpx
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
+from doxa.language.checksums import verify
 from doxa.language.runtime import FAILURE_FILE, LEXICON_FILE, MODEL_FILE, TOKENIZER_FILE
-from doxa.model.errors import FailedPrecondition
+
+__all__ = ["Features", "main", "verify", "write"]
 
 Features = dict[str, torch.Tensor]
 Forward = Callable[[Features], tuple[torch.Tensor, ...]]
@@ -55,24 +57,6 @@ def cross_encoder(name: str, folder: Path) -> None:
         return result.logits, result.hidden_states[-1][:, 0]
 
     write(network, forward, ["logits", "state"], model.tokenizer, model.max_seq_length or 512, folder)
-
-
-def verify(name: str) -> None:
-    """Compare the downloaded files with the hub's checksums, and drop any that differ."""
-    if Path(name).is_dir():
-        return
-    try:
-        result = huggingface_hub.verify_repo_checksums(name)
-    except (huggingface_hub.errors.OfflineModeIsEnabled, httpx.TransportError):
-        # The model loaded with no hub in reach, so the user put it in the hub's cache beforehand.
-        print(f"The hub is out of reach: using the cached {name} unchecked", file=sys.stderr)
-        return
-    damaged = [mismatch["path"] for mismatch in result.mismatches]
-    for path in damaged:
-        (result.verified_path / path).resolve().unlink()
-        (result.verified_path / path).unlink(missing_ok=True)
-    if damaged:
-        raise FailedPrecondition(f"{', '.join(damaged)} did not match the hub's checksum and was deleted")
 
 
 def write(
@@ -139,6 +123,8 @@ def main(kinds: Mapping[str, Callable[[str, Path], None]]) -> None:
     except Exception as error:  # the hub, torch and onnx have no common base
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         Path(folder, FAILURE_FILE).write_text(cause, "utf-8")
+        with suppress(Exception):
+            verify(name)  # a damaged download would otherwise fail in the same way every time
         sys.exit(1)
 
 

@@ -31,10 +31,19 @@ class Lexicon:
         ids = self._tokenizer.encode(text[:_MAX_CHARACTERS].encode(errors="replace").decode()).ids
         return np.array(sorted(set(ids) - self._empty), np.uint32)
 
-    def likeness(self, asked: Tokens, held: Tokens) -> NDArray[np.float32]:
-        """The cosine of each asked token (rows) with each held one (columns)."""
-        rows, columns = (self._vectors.take(ids, axis=0).astype(np.float32) for ids in (asked, held))
-        return (rows / np.float32(127**2)) @ columns.T
+    def best_matches(self, asked: Tokens, held: Tokens, counts: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The best cosine of each asked token (rows) in each text (columns).
+
+        `held` has the tokens of the texts end to end, and `counts` says how many belong to each.
+        """
+        best = np.zeros((len(asked), len(counts)), np.float32)
+        if len(asked) and len(held):
+            distinct, places = np.unique(held, return_inverse=True)
+            rows, columns = (self._vectors.take(ids, axis=0).astype(np.float32) for ids in (asked, distinct))
+            cosines = ((rows / np.float32(127**2)) @ columns.T).take(places, axis=1)
+            some = counts > 0
+            best[:, some] = np.maximum.reduceat(cosines, (counts.cumsum() - counts)[some], axis=1)
+        return best
 
 
 @runtime_checkable

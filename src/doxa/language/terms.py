@@ -1,7 +1,6 @@
 """Splits text into search terms, in one way for every back end. No character is search syntax."""
 
 import unicodedata
-import zlib
 from functools import lru_cache
 from itertools import pairwise
 
@@ -60,10 +59,6 @@ def keywords(question: str) -> list[str]:
     """The distinct terms that are worth searching for."""
     found = list(dict.fromkeys(terms(question)))
     return [term for term in found if term not in FUNCTION_WORDS] or found
-
-
-def term_id(term: str) -> int:
-    return zlib.crc32(term.encode(errors="replace"))
 
 
 @lru_cache(maxsize=50_000)

@@ -1,0 +1,77 @@
+"""Finds the dates that an English text names. Patterns pick the phrases out, and `dateparser` reads them."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+
+from dateparser.date import DateDataParser
+from dateutil.relativedelta import relativedelta
+
+from doxa.model.period import Period
+
+_MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
+_ANY_MONTH = rf"(?:{_MONTH}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_COUNT = r"\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+# A year that stands alone, and is not a sum of money, a decimal or part of a name.
+_LONE_YEAR = re.compile(rf"(?<![\w$€£#.:/]){_YEAR}(?!\w|[.,]\d)")
+# Given the whole question, dateparser's own search takes words like "may" and "second" for dates.
+_PHRASE = re.compile(
+    rf"\b(?:(?P<dated>{_YEAR}-\d\d-\d\d|\d\d?/\d\d?/{_YEAR}"
+    rf"|(?:{_DAY} (?:of )?{_ANY_MONTH}|{_ANY_MONTH}(?: {_DAY})?)(?:, ?| | of ){_YEAR}\b)"
+    rf"|(?P<yearly>{_DAY} (?:of )?{_ANY_MONTH}|{_ANY_MONTH} {_DAY})"
+    rf"|(?:in|of|during|last|this|early|late|mid)[ -](?P<month>{_MONTH})\b(?!\.?,? ?(?:of )?\d)"
+    rf"|(?<!the )(?P<relative>yesterday|today|(?:last|this) (?:week|month|year)\b(?! of)"
+    rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b"
+    r"|last (?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b(?! of| before)"
+    rf"|(?:in|of|during|from|between|and|to|summer|autumn|fall|winter|spring) (?P<year>{_YEAR})\b(?![-.]\d))",
+    re.IGNORECASE,
+)
+_MAX_PHRASES = 4
+_LEAP_YEAR = datetime(2024, 1, 1, tzinfo=UTC)  # so that 29 February can be read with no year
+
+
+def period(question: str, now: datetime) -> Period | None:
+    """The span of days that covers the dates in a question."""
+    today = now.astimezone(UTC).date()
+    phrases = [(found.lastgroup or "", found[found.lastgroup or 0]) for found in _PHRASE.finditer(question)]
+    named = [read for kind, text in phrases[:_MAX_PHRASES] if (read := _read(kind, text, today))]
+    if not named:
+        return None
+    if exact := [each for each in named if not each.yearly]:
+        # In "between 3 May and 9 May 2023", one year serves for both.
+        shift = relativedelta(years=exact[0].first.year - _LEAP_YEAR.year)
+        named = [Period(each.first + shift, each.last + shift) if each.yearly else each for each in named]
+    return Period(min(each.first for each in named), max(each.last for each in named), named[0].yearly)
+
+
+def years(text: str) -> list[int]:
+    return [int(year) for year in _LONE_YEAR.findall(text)]
+
+
+@lru_cache(maxsize=1024)
+def _read(kind: str, phrase: str, today: date) -> Period | None:
+    if kind == "year":
+        return Period(date(int(phrase), 1, 1), date(int(phrase), 12, 31))
+    yearly = kind in ("yearly", "month")
+    base = _LEAP_YEAR if yearly else datetime.combine(today, datetime.min.time(), UTC)
+    settings = {
+        "RELATIVE_BASE": base.replace(tzinfo=None),
+        "TIMEZONE": "UTC",
+        "PREFER_DATES_FROM": "past" if kind == "weekday" else "current_period",
+    }
+    found = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)
+    if found.date_obj is None:
+        return None
+    day: date = found.date_obj.date()
+    match found.period:
+        case "year":
+            start, length = day.replace(month=1, day=1), relativedelta(years=1)
+        case "month":
+            start, length = day.replace(day=1), relativedelta(months=1)
+        case "week":
+            start, length = day - timedelta(days=day.weekday()), relativedelta(weeks=1)
+        case _:
+            start, length = day, relativedelta(days=1)
+    return Period(start, start + length - timedelta(days=1), yearly)
