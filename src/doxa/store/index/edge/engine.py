@@ -49,6 +49,7 @@ class EdgeEngine:
             self._shard = Shard.create(self._folder.shard_dir(generation), dimensions)
             self._folder.publish(generation)
         else:
+            files.warm(self._folder.shard_dir(generation))
             self._shard = Shard(self._folder.shard_dir(generation))
         self._serving = generation
         self._newest = generation  # ahead of `_serving` during upkeep, and after one that was cut short
