@@ -33,7 +33,7 @@ RETURN {
         UNION ALL
         // The value before, which tells an undated claim that it has not always held.
         MATCH (i:Item) USING INDEX i:Item(slot, ends)
-        WHERE i.slot = probe.slot AND i.ends <= probe.begins
+        WHERE i.slot = probe.slot AND i.ends <= probe.begins AND i.topic <> probe.topic
         RETURN i ORDER BY i.slot DESC, i.ends DESC LIMIT 1
       }
       RETURN i

@@ -3,7 +3,7 @@ CALL () {
   UNWIND $shelves AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(shelf, seq)
-    WHERE c.shelf = place AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.shelf = place AND c.seq > $after
     WITH c ORDER BY c.shelf, c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit
@@ -13,7 +13,7 @@ CALL () {
   UNWIND $racks AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(rack, seq)
-    WHERE c.rack = place AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.rack = place AND c.seq > $after
     WITH c ORDER BY c.rack, c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit

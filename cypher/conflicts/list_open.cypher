@@ -1,10 +1,10 @@
-// One page of the conflicts that were open at $revision: those still open, then those closed since.
-// In that order, one that closes during the read is still found.
+// One page of the conflicts that were open at $revision: those still open (`closed` is 0),
+// then those closed since. In that order, one that closes during the read is still found.
 CALL () {
   UNWIND $shelves AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
-    WHERE c.shelf = place AND c.closed = $open AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.shelf = place AND c.closed = 0 AND c.seq > $after
     WITH c ORDER BY c.shelf, c.closed, c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit
@@ -14,7 +14,7 @@ CALL () {
   UNWIND $racks AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
-    WHERE c.rack = place AND c.closed = $open AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.rack = place AND c.closed = 0 AND c.seq > $after
     WITH c ORDER BY c.rack, c.closed, c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit
@@ -24,7 +24,7 @@ CALL () {
   UNWIND $shelves AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
-    WHERE c.shelf = place AND $revision < c.closed < $open AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.shelf = place AND c.closed > $revision AND c.seq > $after
     WITH c ORDER BY c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit
@@ -34,7 +34,7 @@ CALL () {
   UNWIND $racks AS place
   CALL (place) {
     MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
-    WHERE c.rack = place AND $revision < c.closed < $open AND $after < c.seq < ($revision + 1) * $step
+    WHERE c.rack = place AND c.closed > $revision AND c.seq > $after
     WITH c ORDER BY c.seq
     // @include conflicts/_wanted
     RETURN c LIMIT $limit

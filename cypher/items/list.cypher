@@ -4,24 +4,26 @@ CALL () {
   UNWIND $shelves AS shelf
   CALL (shelf) {
     MATCH (i:Item) USING INDEX i:Item(shelf, seq)
-    WHERE i.shelf = shelf AND $after < i.seq < ($revision + 1) * $step
+    WHERE i.shelf = shelf AND i.seq > $after
     WITH i ORDER BY i.shelf, i.seq
     // @include items/_wanted
-    RETURN i, s LIMIT $limit
+    RETURN i LIMIT $limit
   }
-  RETURN i, s
+  RETURN i
   UNION ALL
   UNWIND $racks AS rack
   CALL (rack) {
     MATCH (i:Item) USING INDEX i:Item(rack, seq)
-    WHERE i.rack = rack AND $after < i.seq < ($revision + 1) * $step
+    WHERE i.rack = rack AND i.seq > $after
     WITH i ORDER BY i.rack, i.seq
     // @include items/_wanted
-    RETURN i, s LIMIT $limit
+    RETURN i LIMIT $limit
   }
-  RETURN i, s
+  RETURN i
 }
-WITH i, s ORDER BY i.seq LIMIT $limit
+WITH i ORDER BY i.seq LIMIT $limit
+// @include items/_state
 RETURN {
 // @include items/_fields
 } AS row
+ORDER BY i.seq

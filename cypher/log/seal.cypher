@@ -1,5 +1,6 @@
 // Closes the record up to $time. It waits for a write in progress, and later ones are recorded after
 // $time, so a read as of that time never changes its answer. It takes no revision.
 MATCH (p:Project {name: $project})
-SET p.sealed = CASE WHEN p.sealed < $time THEN $time ELSE p.sealed END
-RETURN p.revision AS row
+// @include log/_lock
+SET p.sealed = CASE WHEN head.sealed < $time THEN $time ELSE head.sealed END
+RETURN head.revision AS row

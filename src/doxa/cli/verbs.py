@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
@@ -65,7 +66,7 @@ def _rows(file: BinaryIO) -> Iterator[Any]:
 
 def _print_json(result: BaseModel | dict[str, Any] | Iterable[BaseModel]) -> None:
     """As UTF-8 whatever the locale, and a row at a time, so that a long listing is never held whole."""
-    out = click.get_binary_stream("stdout")
+    out = sys.stdout.buffer
     if isinstance(result, BaseModel):
         out.write(result.model_dump_json().encode())
     elif isinstance(result, dict):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import grpc
 from google.protobuf.message import Message
@@ -35,7 +35,7 @@ class Connection:
 
 
 class BaseClient:
-    _flavour: ClassVar[Any]
+    _flavour: Any  # `grpc` or `grpc.aio`
 
     def __init__(
         self,
@@ -43,6 +43,7 @@ class BaseClient:
         *,
         address: str | None = None,
         token: str | None = None,
+        tls_ca: str | Path | None = None,
         home: str | Path | None = None,
         agent: str | None = None,
         timeout: float | None = 120.0,
@@ -50,7 +51,7 @@ class BaseClient:
         """`agent` is the source of claims that name none. `timeout` is in seconds, for each call or batch."""
         if timeout is not None and not timeout > 0:
             raise InvalidArgument("timeout must be above 0 seconds, or None to wait for ever.")
-        given: dict[str, Any] = {"address": address, "token": token, "home": home}
+        given: dict[str, Any] = {"address": address, "token": token, "tls_ca": tls_ca, "home": home}
         self.project = check_project(project)
         self._settings = Settings(**{name: value for name, value in given.items() if value is not None})
         self._agent = agent

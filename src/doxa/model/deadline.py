@@ -5,11 +5,13 @@ from contextvars import ContextVar
 
 from doxa.model.errors import DeadlineExceeded
 
+_WEEK = 7 * 86_400
 _expires: ContextVar[float | None] = ContextVar("expires", default=None)
 
 
 def allow(seconds: float | None) -> None:
-    _expires.set(None if seconds is None else time.monotonic() + seconds)
+    # gRPC reports a call with no deadline as having centuries left.
+    _expires.set(None if seconds is None or seconds > _WEEK else time.monotonic() + seconds)
 
 
 def remaining() -> float | None:

@@ -33,7 +33,7 @@ def _grounds(explanation: Explanation, others: Mapping[str, Item]) -> Iterator[s
     if item.kind == Kind.UTTERANCE:
         yield f"Said{f' by {item.speaker}' if item.speaker else ''} on {spell(item.at)}; heard, not judged."
     elif item.kind == Kind.ASSERTION:
-        yield f"Asserted at {item.path} by {item.author}, as {item.arc}, with confidence {item.confidence:.2f}."
+        yield f"Asserted at {item.path} by {item.author} as {item.arc} (confidence {item.confidence:.2f})."
         yield from (f"Evidence: {evidence}" for evidence in item.evidence)
         if item.falsifiable_if:
             yield f"Wrong if: {item.falsifiable_if}"

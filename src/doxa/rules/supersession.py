@@ -54,6 +54,11 @@ def overlap(one: Item, other: Item) -> bool:
     return begins(one) < ends(other) and begins(other) < ends(one)
 
 
+def apart(one: Item, other: Item) -> bool:
+    """Whether no moment can show both. An undated claim shows at any moment before its end."""
+    return (one.valid_from or ALWAYS) >= ends(other) or (other.valid_from or ALWAYS) >= ends(one)
+
+
 def standing(item: Item) -> tuple[float, datetime, int]:
     """Rivals rank the stronger first, and then the newer."""
     return item.confidence or 0.0, begins(item), item.revision

@@ -22,7 +22,7 @@ class TokenCheck(grpc.ServerInterceptor):
     def __init__(self, token: str) -> None:
         self._expected = f"Bearer {token}".encode()
         # As a stream, it refuses a call of any shape before reading a message.
-        self._refusal = grpc.stream_stream_rpc_method_handler(_refuse)
+        self._refusal: Any = grpc.stream_stream_rpc_method_handler(_refuse)
 
     def intercept_service(self, continuation: Callable[..., Any], handler_call_details: Any) -> Any:
         given = dict(handler_call_details.invocation_metadata).get(AUTHORIZATION, "")

@@ -10,7 +10,7 @@ from doxa.store.graph import Graph
 from doxa.wire.methods import SERVICES
 
 
-class Health(health.HealthServicer):  # type: ignore[misc]
+class Health(health.HealthServicer):
     def __init__(self, graph: Graph) -> None:
         super().__init__()
         self._graph = graph

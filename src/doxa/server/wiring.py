@@ -1,5 +1,6 @@
 """Puts the stores, the models and the use cases together."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -50,6 +51,11 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
             reraise=True,
         )(graph.ping)
         store = registry.migrate()
+        stopping = threading.Event()
+        warming = threading.Thread(target=database.warm_up, args=(stopping,), name="warm-up")
+        warming.start()
+        stack.callback(warming.join)
+        stack.callback(stopping.set)
 
         index = open_index(
             settings, model=embedder.name, dimensions=embedder.dimensions, layout=LAYOUT, store=store

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from doxa.model.enums import Detection, Health, Status
+from doxa.model.enums import Detection, Health
 from doxa.model.gates import is_path
 from doxa.model.results import Item
 from doxa.rules import stage
@@ -38,7 +38,18 @@ def fall(draft: Draft, held: Held, successor: Item | None) -> None:
     close_disputes(draft, held)
     if held.relied_on:
         dependents = draft.find("cascade/dependents", uid=draft.uid(item.id))
-        flag(draft, dependents, item.id, successor or item, stage.effect_of(successor), gone(item))
+        effect = stage.effect_of(successor)
+        # A successor that rested on what it replaced cannot be both sides of its conflict.
+        itself = [each for each in dependents if successor and each.id == successor.id]
+        flag(draft, itself, item.id, item, effect, gone(item))
+        flag(
+            draft,
+            [each for each in dependents if each not in itself],
+            item.id,
+            successor or item,
+            effect,
+            gone(item),
+        )
 
 
 def close_disputes(draft: Draft, held: Held) -> None:
@@ -54,4 +65,4 @@ def close_disputes(draft: Draft, held: Held) -> None:
 
 
 def gone(item: Item) -> str:
-    return f"It rests on {item.id}, which was {'retracted' if item.status == Status.RETRACTED else 'superseded'}."
+    return f"It rests on {item.id}, which was {item.status}."

@@ -126,7 +126,7 @@ def _claim(batch: _Batch, pool: rivals.Pool, draft: Draft, place: int) -> Held:
     others = pool.around(proposal, vector, cardinality, draft.at)
     held = _twin(item, others)
     if held is None:
-        held = draft.add(item, **proposal.lookups())
+        held = draft.add(item, listed=True, **proposal.lookups())
         pool.add(held, vector)
     else:
         draft.update(held, tags=list(dict.fromkeys([*held.item.tags, *request.tags])))

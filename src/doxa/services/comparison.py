@@ -6,7 +6,7 @@ from doxa.language.protocols import Embedder, Judge
 from doxa.model.enums import Cardinality, Detection
 from doxa.model.results import Item, excerpt
 from doxa.model.verdict import Pair, Relation, Verdict
-from doxa.rules import identity
+from doxa.rules import identity, supersession
 from doxa.services.adjudication import Clash
 from doxa.store.held import Held
 
@@ -26,7 +26,9 @@ class Comparison:
         says = identity.proposition(item)
         found, unsure = [], {}
         for other, similarity in others.items():
-            structural = other.id != item.id and says.clashes(identity.proposition(other.item), cardinality)
+            if other.id == item.id or supersession.apart(item, other.item):
+                continue
+            structural = says.clashes(identity.proposition(other.item), cardinality)
             if structural:
                 found.append(Clash(other, Detection.STRUCTURAL, 1.0, _reason(item, other.item), certain=True))
             elif structural is None:

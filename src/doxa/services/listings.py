@@ -61,7 +61,6 @@ class _Pager:
             ],
             racks=[names.rack(snapshot.project, kind) for kind in kinds if self.scopes is None],
             after=self._after,
-            step=names.SEQ_STEP,
             limit=size + 1,
             valid_at=rows.micros(self._request.view.valid_at),
             **filters,

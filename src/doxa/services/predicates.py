@@ -22,10 +22,11 @@ class Predicates:
         name, cardinality = proposal.predicate, self.cardinality(proposal)
         if name is None:
             return cardinality
-        if proposal.request.exclusive is not None and proposal.cardinality != cardinality:
+        if proposal.request.exclusive not in (None, cardinality == Cardinality.ONE):
+            takes = "one value" if cardinality == Cardinality.ONE else "many values"
             raise InvalidArgument(
-                f"In this project {name!r} takes {'one value' if cardinality == Cardinality.ONE else 'many values'}, "
-                f"so exclusive cannot be {proposal.request.exclusive}; leave it out, or use another predicate."
+                f"The predicate {name!r} takes {takes}, so exclusive cannot be "
+                f"{proposal.request.exclusive}; leave it out, or use another predicate."
             )
         if self._known.get(name) != cardinality:
             self._known[name] = cardinality

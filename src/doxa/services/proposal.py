@@ -35,9 +35,8 @@ class Proposal:
     @property
     def cardinality(self) -> Cardinality:
         """As far as is known without the project's registry."""
-        if self.request.exclusive is None:
-            return identity.STARTER_PREDICATES.get(self.predicate or "", Cardinality.UNKNOWN)
-        return Cardinality.ONE if self.request.exclusive else Cardinality.MANY
+        stated = {True: Cardinality.ONE, False: Cardinality.MANY, None: Cardinality.UNKNOWN}
+        return identity.STARTER_PREDICATES.get(self.predicate or "", stated[self.request.exclusive])
 
     def begins(self, now: datetime) -> datetime:
         return supersession.start(self.request.valid_from, self.request.valid_to, self.request.at or now)

@@ -46,13 +46,13 @@ def load(reader: Reader, proposals: Sequence[Proposal], now: datetime) -> tuple[
             topics.add(lookups["topic"])
             if proposal.predicate:
                 cardinality = Cardinality.ONE if proposal.predicate in exclusive else proposal.cardinality
+                predicate, begins = names.lookup(reader.project, proposal.predicate), proposal.begins(now)
                 probe = {
-                    "slot": lookups["slot"],
-                    "predicate": names.lookup(reader.project, proposal.predicate),
+                    "predicate": predicate,
+                    "cardinality": cardinality.value,
+                    "begins": to_micros(begins),
                 }
-                slots.append(
-                    probe | {"cardinality": cardinality.value, "begins": to_micros(proposal.begins(now))}
-                )
+                slots.append(lookups | probe)
     (found,) = reader.rows(
         "claims/rivals",
         ids=list({id for proposal in proposals for id in proposal.near}),

@@ -12,6 +12,8 @@ ROOT = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.paren
 _INCLUDE = re.compile(r"^ *// @include (\S+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)
 _PARAMETER = re.compile(r"\$(?=[a-z])")
+_UPDATE = re.compile(r"^ *SET ", re.MULTILINE)
+_AREAS = ("log", "write", "index", "claims", "items", "stage", "cascade", "conflicts", "scopes")
 
 
 def _source(name: str) -> str:
@@ -36,6 +38,13 @@ def query(name: str) -> str:
 @cache
 def read_query(name: str) -> str:
     return _ready(_source("log/read").replace("// @query", _source(name)))
+
+
+def as_run() -> dict[str, str]:
+    """Every query by name, as the service runs it. The ones that every call needs come first."""
+    files = (path for area in _AREAS for path in sorted((ROOT / area).glob("[!_]*.cypher")))
+    names = [name for name in (f"{path.parent.name}/{path.stem}" for path in files) if name != "log/read"]
+    return {name: query(name) if _UPDATE.search(query(name)) else read_query(name) for name in names}
 
 
 def statements(name: str) -> list[str]:

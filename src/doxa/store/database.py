@@ -1,7 +1,8 @@
 """The connection to Neo4j, with its failures as Doxa's errors."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from threading import Event
 from typing import Any
 
 import neo4j
@@ -15,9 +16,9 @@ from neo4j.exceptions import (
 )
 
 from doxa.model import deadline
-from doxa.model.errors import DeadlineExceeded, FailedPrecondition, InvalidArgument, Unavailable
+from doxa.model.errors import DeadlineExceeded, DoxaError, FailedPrecondition, InvalidArgument, Unavailable
 from doxa.settings import Settings
-from doxa.store.cypher import packed
+from doxa.store import cypher
 
 Row = dict[str, Any]
 
@@ -53,7 +54,15 @@ class Database:
     def one(self, text: str, parameters: Row) -> neo4j.Record | None:
         """Run a query in a transaction of its own."""
         with self.session() as session:
-            return session.run(neo4j.Query(text, timeout=timeout()), packed(parameters)).single()
+            records = list(session.run(neo4j.Query(text, timeout=timeout()), cypher.packed(parameters)))
+        return records[0] if records else None
+
+    def warm_up(self, stopping: Event) -> None:
+        """Have Neo4j plan every query now: the first run of one would otherwise wait up to seconds."""
+        with suppress(DoxaError):
+            for text in cypher.as_run().values():
+                if not stopping.is_set():
+                    self.one(f"EXPLAIN {text}", {})
 
     def close(self) -> None:
         self.driver.close()
@@ -61,7 +70,7 @@ class Database:
 
 def timeout() -> float | None:
     left = deadline.remaining()
-    return None if left is None else min(max(left, 0.001), 86_400)
+    return None if left is None else max(left, 0.001)
 
 
 @contextmanager

@@ -154,7 +154,7 @@ class Draft:
             self._plan.node("conflicts", uid, fixed | {"shelf": shelf, "rack": rack})
         else:
             self._part(before)
-        present = {"status": conflict.status.value, "closed": OPEN if conflict.open else self.revision}
+        present = {"status": conflict.status.value, "closed": 0 if conflict.open else self.revision}
         state = rows.properties(conflict, rows.CONFLICT_STATE)
         self._plan.state(uid, self.revision, state, present, first=before is None)
         if conflict.open or before is None:

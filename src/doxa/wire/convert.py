@@ -37,7 +37,7 @@ def _encoder(descriptor: Descriptor) -> Convert:
         return lambda scope: {"pairs": scope}
     converters: dict[str, Convert | None] = {}
     for field in descriptor.fields:
-        convert = None
+        convert: Convert | None = None
         if field.enum_type:
             convert = _numbers(field.enum_type).__getitem__
         elif field.message_type and not field.message_type.GetOptions().map_entry:

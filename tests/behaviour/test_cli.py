@@ -1,0 +1,71 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.service import new_project
+
+
+@pytest.fixture
+def doxa(service):
+    environment = os.environ | {"DOXA_HOME": str(service.settings.home), "DOXA_PROJECT": new_project()}
+
+    def run(*arguments, input=None, succeeds=True, **variables):
+        command = [sys.executable, "-m", "doxa.cli", *map(str, arguments)]
+        done = subprocess.run(command, env=environment | variables, input=input, capture_output=True)
+        assert (done.returncode == 0, b"Traceback" in done.stderr) == (succeeds, False), done.stderr
+        text = (done.stdout if succeeds else done.stderr).decode()
+        return json.loads(text) if "--json" in arguments else text
+
+    return run
+
+
+def test_the_verbs_as_commands(doxa):
+    triple = ["--subject", "flat", "--predicate", "rent", "--exclusive"]
+    old = doxa("claim", *triple, "--object", "900", "--json")
+    plan = doxa("assert-at", "/budget", "Fits", "--depends-on", old["id"], "--json")
+    reply = doxa("claim", "The rent is 950.", *triple, "--object", "950")
+    assert f"Superseded: {old['id']}" in reply
+    assert f"Affected: {plan['id']}" in reply
+
+    assert "The rent is 950." in doxa("recall", "What is the rent?")
+    assert doxa("recall", "rent", "--as-of", 1, "--json")[0]["id"] == old["id"]
+    assert "challenged" in doxa("resolve", "/budget")
+    assert "which was superseded" in doxa("why", plan["id"])
+    assert "superseded_by" in doxa("get", old["id"])
+    assert plan["id"] in doxa("conflicts")
+    assert "(retracted)" in doxa("retract", plan["id"])
+    assert doxa("conflicts", "--json") == []
+    assert doxa("settle", "--json") == {"revision": 4}
+    assert "rent" in doxa("predicates")
+
+
+def test_users_text_stays_text(doxa):
+    text = "[bold]Đèn[/bold] \x1b[2J :smile: ✓"
+    doxa("remember", text, "--scope", "user_id=a=b")
+    assert "[bold]Đèn[/bold] \\x1b[2J :smile: ✓" in doxa("items", "--scope", "user_id=a=b")
+    assert doxa("items", "--include-narrower", "--json", PYTHONIOENCODING="ascii")[0]["text"] == text
+    assert "\\u0110" in doxa("items", "--include-narrower", PYTHONIOENCODING="ascii")
+
+
+def test_json_lines_as_windows_saves_them(doxa):
+    lines = '\ufeff{"text": "Café"}\r\n\r\n{"text": "Two", "speaker": "Ana"}\r\n'.encode()
+    assert "Rows stored: 2" in doxa("remember-many", "-", input=lines)
+    assert [item["text"] for item in doxa("items", "--json")] == ["Café", "Two"]
+    assert "Line 2 is not JSON" in doxa("claim-many", "-", input=b'{"text": "x"}\n{oops', succeeds=False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["claim", "x", "--valid-from", "soon"], {}, "use ISO 8601"),
+        (["claim", "x", "--scope", "ana"], {}, "KEY=VALUE"),
+        (["get", "clm_0123456789ab"], {}, "is not in project"),
+        (["recall", "x"], {"DOXA_PROJECT": ""}, "--project"),
+        (["recall", "x"], {"DOXA_HOME": "/nonexistent"}, "doxa up"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_no_traceback(doxa, arguments, variables, message):
+    assert message in doxa(*arguments, succeeds=False, **variables)

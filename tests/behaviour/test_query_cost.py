@@ -1,0 +1,94 @@
+"""A call's cost follows what it touches, not the project's size. Cost is Neo4j's own count of store accesses."""
+
+import threading
+from collections import Counter
+
+import neo4j
+import pytest
+
+from doxa.store import cypher
+from tests.behaviour.helpers import rent
+
+QUERIES = cypher.as_run()
+ANA = {"user_id": "ana"}
+
+
+def operators(plan):
+    yield plan
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_no_query_scans(service, name):
+    with service.database.session() as session:
+        plan = session.run(f"EXPLAIN {QUERIES[name]}", cypher.packed({})).consume().plan
+    assert [each["operatorType"] for each in operators(plan) if "Scan" in each["operatorType"]] == []
+
+
+def everything(kb):
+    """Uses each verb, on a few items of its own."""
+    turn = kb.remember("The rent went up.", session="talk", key="k")
+    old = rent(kb, 900, valid_from="2020", evidence=turn.id)
+    base = kb.assert_at("/budget", "Fits", depends_on=old.id)
+    kb.assert_at("/plan", "Stay", depends_on="/budget", scope=ANA)
+    new = rent(kb, 950, valid_from="2024")
+    rent(kb, 990, valid_from="2024", source="landlord")
+    kb.assert_at("/budget", "Too dear")
+    kb.retract(base.id)
+    kb.retract(new.id)
+    kb.retract(turn.id)
+    for as_of in (None, new.revision, kb.get(new.id).recorded_at):
+        kb.get(old.id, as_of=as_of)
+        kb.why(old.id, as_of=as_of)
+        kb.resolve("/plan", scope=ANA, as_of=as_of)
+        kb.recall("flat rent", kind="assertion", as_of=as_of)
+        kb.items(kind="assertion", status="retracted", scope=ANA, page_size=2, as_of=as_of)
+        kb.items(kind=["claim", "utterance"], include_narrower=True, page_size=2, as_of=as_of)
+        kb.conflicts(scope=ANA, include_narrower=True, as_of=as_of)
+
+
+def fill(kb, count):
+    kb.remember_many({"text": f"Turn {n}", "scope": {"user_id": f"u{n}"}} for n in range(count))
+    kb.claim_many({"subject": f"s{n // 2}", "predicate": "version", "object": n} for n in range(count))
+    kb.settle()
+
+
+def test_no_query_costs_more_in_a_larger_project(service, monkeypatch):
+    names, hits = {text: name for name, text in QUERIES.items()}, Counter()
+
+    def profiled(run):
+        def wrapper(self, query, parameters=None):
+            text = getattr(query, "text", query)
+            if text not in names or not threading.current_thread().name.startswith("call"):
+                return run(self, query, parameters)
+            result = run(self, f"PROFILE {text}", parameters)
+            records = Records(result)
+            hits[names[text]] += sum(each.get("dbHits", 0) for each in operators(result.consume().profile))
+            return records
+
+        return wrapper
+
+    costs = []
+    for count in (10, 600):
+        kb = service.client()
+        fill(kb, count)
+        with monkeypatch.context() as patch:
+            patch.setattr(neo4j.Session, "run", profiled(neo4j.Session.run))
+            patch.setattr(neo4j.Transaction, "run", profiled(neo4j.Transaction.run))
+            everything(kb)
+        del hits["index/changes"]  # a call runs it only when it gets there before the background thread
+        costs.append(hits.copy())
+        hits.clear()
+
+    small, large = costs
+    assert len(small) >= 20
+    assert {name: (small[name], cost) for name, cost in large.items() if cost > 1.1 * small[name] + 20} == {}
+
+
+class Records(list):
+    def single(self):
+        return self[0] if self else None
+
+    def consume(self):
+        pass

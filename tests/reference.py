@@ -1,0 +1,305 @@
+"""A plain model of what Doxa promises, with no database and no shortcuts.
+
+It shares no code with the service. Winners and health are worked out from scratch each time they are asked
+for. Times are years, and a scope is a frozenset of pairs.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+NOW = 2050  # any year between the past and the future ones that histories use
+TIERS = {"authoritative": 1.0, "validated": 0.85, "community": 0.6, "unknown": 0.4}
+ARCS = ["LOCAL", "INHERITS", "VARIANT_SET", "REFERENCES", "PAYLOADS", "SPECIALIZES"]
+
+
+class Refused(Exception):
+    pass
+
+
+@dataclass
+class Word:
+    source: str
+    tier: float
+    confidence: float
+    said: int
+    said_undated: int | None
+
+
+@dataclass(eq=False)
+class Thing:
+    scope: frozenset
+    value: str
+    id: str = ""
+    order: int = 0
+    status: str = "active"
+    retired: bool = False
+    last_health: str = "live"
+    depends_on: list = field(default_factory=list)
+    # A claim
+    slot: tuple | None = None
+    said: int = 0
+    valid_from: int | None = None
+    valid_to: int | None = None
+    successor: "Thing | None" = None
+    words: list = field(default_factory=list)
+    # An assertion
+    path: str | None = None
+    arc: str | None = None
+    stated_confidence: float = 0.5
+
+    @property
+    def begins(self):
+        return self.valid_from or self.said
+
+    @property
+    def ends(self):
+        return self.valid_to or math.inf
+
+    @property
+    def tier(self):
+        return max(word.tier for word in self.words)
+
+    @property
+    def aggregate(self):
+        sources = {word.source for word in self.words}
+        best = [max(w.tier * w.confidence for w in self.words if w.source == source) for source in sources]
+        return round(min(0.99, 1 - math.prod(1 - each for each in best)), 9)
+
+    @property
+    def is_fact(self):
+        r1 = any(word.tier == 1 and word.confidence >= 0.7 for word in self.words)
+        r2 = len({word.source for word in self.words}) >= 2 and self.tier >= 0.85 and self.aggregate >= 0.8
+        return r1 or r2
+
+    @property
+    def confidence(self):
+        if not self.slot:
+            return self.stated_confidence
+        return self.aggregate if self.is_fact else round(0.7 * self.aggregate, 9)
+
+
+class Reference:
+    def __init__(self):
+        self.things = []
+        self.disputes = set()  # open conflicts, as frozensets of two things
+        self.met = set()  # every pair that has been in conflict
+        self.flags = {}  # (dependent, path or thing) to the health that it gives
+        self._new_disputes = set()
+
+    # Reads
+
+    def ranked(self, path, scope):
+        here = [t for t in self.things if t.path == path and t.status == "active" and t.scope <= scope]
+        return sorted(here, key=lambda t: (ARCS.index(t.arc), -t.confidence, -len(t.scope), -t.order))
+
+    def winner(self, path, scope):
+        return next(iter(self.ranked(path, scope)), None)
+
+    def health(self, thing):
+        if thing.status != "active":
+            return thing.last_health
+        own = {effect for (dependent, _), effect in self.flags.items() if dependent is thing}
+        if own:
+            return "orphaned" if "orphaned" in own else "challenged"
+        above = [self.winner(t, thing.scope) if isinstance(t, str) else t for t in thing.depends_on]
+        return "challenged" if any(each and self.health(each) != "live" for each in above) else "live"
+
+    def open_conflicts(self):
+        flags = {(dependent.id, getattr(cause, "id", cause)) for dependent, cause in self.flags}
+        return {frozenset(thing.id for thing in pair) for pair in self.disputes}, flags
+
+    # Writes
+
+    def claim(self, new, word, *, exclusive):
+        self._begin()
+        self._check_visible(new)
+        twin = next((t for t in self.things if self._absorbs(t, new)), None)
+        thing = twin or new
+        wanted = [target for target in new.depends_on if not twin or target not in twin.depends_on]
+        if twin and twin.status == "active":
+            self._check_acyclic(twin, wanted)
+        if not twin:
+            new.depends_on = []
+            self._add(new)
+        self._speak(thing, word)
+        self._depend(thing, wanted)
+        if exclusive:
+            self._adjudicate(thing, word)
+        return thing
+
+    def assert_at(self, new):
+        self._begin()
+        self._check_visible(new)
+        self._check_acyclic(new, new.depends_on)
+        before = self.winner(new.path, new.scope)
+        wanted, new.depends_on = new.depends_on, []
+        values = self._values()
+        self._add(new)
+        self._depend(new, wanted)
+        self._values_changed(values)
+        if before and before.value != new.value:
+            self._detect(new, new.scope, unmet=False)
+        return new
+
+    def retract(self, thing):
+        self._begin()
+        if thing.status == "retracted":
+            raise Refused
+        values = self._values()
+        scopes = [thing.scope, *(a.scope | b.scope for a, b in self.disputes if thing in (a, b))]
+        thing.status, thing.retired = "retracted", True
+        self._fall(thing, "orphaned")
+        self._values_changed(values)
+        for scope in dict.fromkeys(scopes) if thing.path else ():
+            if winner := self.winner(thing.path, scope):
+                self._detect(winner, scope, unmet=True)
+        for waiting in [t for t in self.things if t.successor is thing and t.status == "active"]:
+            waiting.valid_to = waiting.successor = None
+            self._adjudicate(waiting, max(waiting.words, key=lambda word: word.said))
+        return thing
+
+    # Claims
+
+    def _absorbs(self, held, new):
+        if (held.slot, held.value, held.scope) != (new.slot, new.value, new.scope) or held.retired:
+            return False
+        if new.valid_from:
+            return new.valid_from == held.valid_from
+        return (held.valid_from or 0) <= new.said < held.ends
+
+    def _speak(self, thing, word):
+        for old in thing.words:
+            no_better = word.tier * word.confidence <= old.tier * old.confidence and word.tier <= old.tier
+            if old.source == word.source and no_better:
+                old.said = max(old.said, word.said)
+                old.said_undated = max(old.said_undated or 0, word.said_undated or 0) or None
+                return
+        thing.words.append(word)
+
+    def _adjudicate(self, new, word):
+        rivals = [
+            t for t in self.things if t.slot == new.slot and t.value != new.value and t.scope <= new.scope
+        ]
+        for old in sorted(rivals, key=lambda t: (t.begins, t.order)):
+            if new.retired or old.retired or old.scope != new.scope:
+                continue
+            if new.begins < old.ends and old.begins < new.ends:
+                self._decide(new, old, word)
+            else:
+                later = max(new, old, key=lambda t: t.begins)
+                later.valid_from = later.begins
+
+    def _decide(self, new, old, word):
+        pair = frozenset((new, old))
+        known = pair in self.disputes
+        self.disputes.discard(pair)
+        earlier, later = sorted((new, old), key=lambda t: t.begins)
+        outlived = any((w.said_undated or 0) > later.begins for w in earlier.words)
+        dated = (new.valid_from or old.valid_from) and earlier.begins != later.begins
+        if dated and later.tier >= earlier.tier and not outlived:
+            later.valid_from = earlier.valid_to = later.begins
+            earlier.successor = later
+            if earlier.valid_to <= NOW:
+                self._supersede(earlier)
+            return
+        if loser := self._recanted(new, old, word):
+            rest = [each for each in loser.words if each.source != word.source]
+            if rest:
+                loser.words = rest
+                if known:
+                    self.disputes.add(pair)
+                self._decide(new, old, word)
+                return
+        else:
+            weak, strong = sorted((new, old), key=lambda t: t.confidence)
+            outweighs = strong.confidence > weak.confidence and strong.confidence >= round(
+                1.2 * weak.confidence, 9
+            )
+            loser = weak if outweighs and (strong.is_fact or not weak.is_fact) else None
+        if loser:
+            loser.retired, loser.successor = True, old if loser is new else new
+            self._supersede(loser)
+        else:
+            self.disputes.add(pair)
+            self._new_disputes |= set() if known else {pair}
+
+    def _recanted(self, new, old, word):
+        before = [each for each in old.words if each.source == word.source]
+        if not before or (new.valid_from and new.valid_from == old.valid_from):
+            return None
+        tier = max(each.tier for each in before)
+        said = max(each.said for each in [*new.words, word] if each.source == word.source)
+        if said >= max(each.said for each in before):
+            return old if word.tier >= tier else None
+        return new if tier >= word.tier else None
+
+    def _supersede(self, thing):
+        if thing.status == "active":
+            thing.status = "superseded"
+            self._fall(thing, "challenged")
+        elif thing.retired:
+            self.disputes = {pair for pair in self.disputes if thing not in pair}
+
+    # The stage and the cascade
+
+    def _begin(self):
+        self._new_disputes = set()
+        for thing in self.things:
+            thing.last_health = self.health(thing)
+
+    def _add(self, thing):
+        thing.order = len(self.things)
+        self.things.append(thing)
+
+    def _dependents(self, target):
+        return [t for t in self.things if t.status == "active" and target in t.depends_on]
+
+    def _fall(self, thing, effect):
+        kept = set() if thing.retired else self._new_disputes
+        self.disputes = {pair for pair in self.disputes if thing not in pair or pair in kept}
+        self.flags = {key: each for key, each in self.flags.items() if key[0] is not thing}
+        self.flags |= {(dependent, thing): effect for dependent in self._dependents(thing)}
+
+    def _values(self):
+        pairs = [(t, path) for t in self.things for path in t.depends_on if isinstance(path, str)]
+        return {(t, path): getattr(self.winner(path, t.scope), "value", None) for t, path in pairs}
+
+    def _values_changed(self, before):
+        for key, now in self._values().items():
+            was = before.get(key, now)
+            if key[0].status == "active" and now != was and (was is not None or key in self.flags):
+                self.flags[key] = "orphaned" if now is None else "challenged"
+
+    def _depend(self, thing, targets):
+        for target in targets if thing.status == "active" else ():
+            thing.depends_on.append(target)
+            if isinstance(target, str):
+                ever = any(t.path == target and t.scope <= thing.scope for t in self.things)
+                fallen = ever and not self.winner(target, thing.scope)
+            else:
+                fallen = target.status != "active"
+            if fallen:
+                self.flags[thing, target] = "orphaned"
+
+    def _check_visible(self, new):
+        if any(not isinstance(target, str) and not target.scope <= new.scope for target in new.depends_on):
+            raise Refused
+
+    def _check_acyclic(self, thing, targets):
+        """Nothing broader can rest on something narrower, so a cycle stays inside one scope."""
+        for target in targets:
+            if target is thing or target == thing.path:
+                raise Refused
+            for above in self.ranked(target, thing.scope) if isinstance(target, str) else [target]:
+                if above.scope == thing.scope and above.status == "active":
+                    self._check_acyclic(thing, above.depends_on)
+
+    def _detect(self, thing, scope, *, unmet):
+        ranked = [t for t in self.ranked(thing.path, scope) if t.arc != "PAYLOADS"]
+        rivals = [t for t in ranked if t.value != thing.value and not (unmet and {t, thing} in self.met)]
+        if thing.arc == "PAYLOADS" or not rivals:
+            return
+        values = {thing.value, rivals[0].value}
+        if not any(pair <= set(ranked) and {t.value for t in pair} == values for pair in self.disputes):
+            self.disputes.add(frozenset((thing, rivals[0])))
+            self.met.add(frozenset((thing, rivals[0])))
