@@ -17,6 +17,8 @@ NOW = datetime(2026, 3, 18, 12, tzinfo=UTC)  # a Wednesday
         ("Where was she in 2019?", "2019-01-01", "2019-12-31"),
         ("Who led it from Nov 1974 to Dec 1983?", "1974-11-01", "1983-12-31"),
         ("Who called between 3 May and 9 May 2023?", "2023-05-03", "2023-05-09"),
+        ("Who called between 28 December and 3 January 2024?", "2023-12-28", "2024-01-03"),
+        ("Who led it in 2010-2015?", "2010-01-01", "2015-12-31"),
         ("What did we decide yesterday?", "2026-03-17", "2026-03-17"),
         ("What did we decide last week?", "2026-03-09", "2026-03-15"),
         ("What did we decide last Friday?", "2026-03-13", "2026-03-13"),

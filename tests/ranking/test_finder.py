@@ -66,7 +66,9 @@ def test_points_hold_no_text(project):
     assert not any(word in repr(point).lower() for word in ("zebulon", "canary", "marker"))
 
 
-@pytest.mark.parametrize("odd", ["", " ", "\ud800", "?" * 10_000, "a " * 5_000, "in 2099 " * 500, "Ana"])
+@pytest.mark.parametrize(
+    "odd", ["", " ", "\ud800", "?" * 10_000, "a " * 5_000, "in 2099 " * 500, "0/0/2020, 999 years ago", "Ana"]
+)
 def test_odd_text_is_stored_and_asked(project, odd):
     project.say(("Ana", odd), (odd, "Hello."), at="0001-01-01")
     project.claim(odd, at="9999-12-31")

@@ -1,6 +1,7 @@
 """Finds the dates that an English text names. Patterns pick the phrases out, and `dateparser` reads them."""
 
 import re
+import threading
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
@@ -25,10 +26,13 @@ _PHRASE = re.compile(
     rf"|(?<!the )(?P<relative>yesterday|today|(?:last|this) (?:week|month|year)\b(?! of)"
     rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b"
     r"|last (?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b(?! of| before)"
-    rf"|(?:in|of|during|from|between|and|to|summer|autumn|fall|winter|spring) (?P<year>{_YEAR})\b(?![-.]\d))",
+    rf"|(?P<years>{_YEAR}[-–]{_YEAR})\b"
+    rf"|(?:in|of|during|from|between|and|to|summer|autumn|fall|winter|spring) "
+    rf"(?P<year>{_YEAR})\b(?![-–.]\d))",
     re.IGNORECASE,
 )
 _MAX_PHRASES = 4
+_PARSER_LOCK = threading.Lock()  # all parsers share their dictionaries, which fill on demand
 _LEAP_YEAR = datetime(2024, 1, 1, tzinfo=UTC)  # so that 29 February can be read with no year
 
 
@@ -40,20 +44,34 @@ def period(question: str, now: datetime) -> Period | None:
     if not named:
         return None
     if exact := [each for each in named if not each.yearly]:
-        # In "between 3 May and 9 May 2023", one year serves for both.
-        shift = relativedelta(years=exact[0].first.year - _LEAP_YEAR.year)
-        named = [Period(each.first + shift, each.last + shift) if each.yearly else each for each in named]
+        named = [
+            _beside(each, exact[0].first + timedelta(exact[0].days // 2)) if each.yearly else each
+            for each in named
+        ]
     return Period(min(each.first for each in named), max(each.last for each in named), named[0].yearly)
+
+
+def warm_up() -> None:
+    """Load the parser's language data, which should not fall to somebody's question."""
+    period("1 May 2020 or yesterday", _LEAP_YEAR)
 
 
 def years(text: str) -> list[int]:
     return [int(year) for year in _LONE_YEAR.findall(text)]
 
 
+def _beside(yearly: Period, day: date) -> Period:
+    """Its occurrence nearest to the day. In "between 28 December and 3 January 2024", one year dates both."""
+    shifts = [relativedelta(years=day.year + step - _LEAP_YEAR.year) for step in (-1, 0, 1)]
+    shift = min(shifts, key=lambda each: abs(yearly.first + each - day))
+    return Period(yearly.first + shift, yearly.last + shift)
+
+
 @lru_cache(maxsize=1024)
 def _read(kind: str, phrase: str, today: date) -> Period | None:
-    if kind == "year":
-        return Period(date(int(phrase), 1, 1), date(int(phrase), 12, 31))
+    if kind in ("year", "years"):
+        first, last = sorted((int(phrase[:4]), int(phrase[-4:])))
+        return Period(date(first, 1, 1), date(last, 12, 31))
     yearly = kind in ("yearly", "month")
     base = _LEAP_YEAR if yearly else datetime.combine(today, datetime.min.time(), UTC)
     settings = {
@@ -61,7 +79,8 @@ def _read(kind: str, phrase: str, today: date) -> Period | None:
         "TIMEZONE": "UTC",
         "PREFER_DATES_FROM": "past" if kind == "weekday" else "current_period",
     }
-    found = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)
+    with _PARSER_LOCK:
+        found = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)
     if found.date_obj is None:
         return None
     day: date = found.date_obj.date()

@@ -12,7 +12,6 @@ import huggingface_hub
 import numpy as np
 import torch
 import transformers
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
@@ -68,6 +67,9 @@ def write(
     folder: Path,
 ) -> None:
     """Save `forward`, which runs `network` and gives one row a text, for `runtime.Model` to load."""
+    # Imported after `runtime`, which turns onnxruntime's telemetry off.
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
     sample = dict(tokenizer(["A sample.", "A longer one, for padding."], padding=True, return_tensors="pt"))
     inputs = list(sample)
 

@@ -5,6 +5,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 from doxa.language.runtime import LEXICON_FILE, damaged
@@ -21,6 +22,8 @@ class Lexicon:
             self._vectors: NDArray[np.int8] = np.load(folder / LEXICON_FILE)
         except (OSError, ValueError, EOFError) as error:
             raise damaged(folder) from error
+        # The products here are too small to share out, and BLAS threads spin long after each one.
+        threadpool_limits(1, "blas")
         self._tokenizer = tokenizer
         self._empty = frozenset(tokenizer.get_added_tokens_decoder()) | {
             id for token, id in tokenizer.get_vocab().items() if _says_nothing(token.lstrip("▁Ġ").lower())

@@ -21,6 +21,7 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+|[\p{Cf}\p{Variation_S
 _PLAIN = str.maketrans({"’": "'", "‐": "-", "đ": "d", "ø": "o", "ł": "l", "ı": "i"})
 _NEGATED = regex.compile(r"\b(?:can't|cannot|won't)\b|n't\b")
 _CLITIC = regex.compile(r"'(?:s|m|d|re|ve|ll)$")
+_LONGEST_COMMON = 32  # characters; longer words are not worth remembering
 
 # They are indexed like any word, but a question is searched by them only when it has no others.
 FUNCTION_WORDS = frozenset(
@@ -45,7 +46,7 @@ def terms(text: str) -> list[str]:
     found: list[str] = []
     for run, word, symbol in _TOKEN.findall(folded):
         if word:
-            found += _word_terms(word)
+            found += _common_word_terms(word) if len(word) <= _LONGEST_COMMON else _word_terms(word)
         elif run:
             found += run
             found += map("".join, pairwise(run))
@@ -61,7 +62,6 @@ def keywords(question: str) -> list[str]:
     return [term for term in found if term not in FUNCTION_WORDS] or found
 
 
-@lru_cache(maxsize=50_000)
 def _word_terms(word: str) -> tuple[str, ...]:
     word = _CLITIC.sub("", word)
     parts = _JOINER.split(word)
@@ -69,3 +69,6 @@ def _word_terms(word: str) -> tuple[str, ...]:
     stemmer = Stemmer.Stemmer("english", 0)
     stems = [part if part in FUNCTION_WORDS else stemmer.stemWord(part) for part in parts]
     return (*stems, word) if len(parts) > 1 else tuple(stems)
+
+
+_common_word_terms = lru_cache(maxsize=50_000)(_word_terms)

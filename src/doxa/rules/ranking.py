@@ -113,7 +113,8 @@ def signals(cards: Cards, clues: Clues) -> dict[str, Column]:
 
 def scores(signals: Mapping[str, Column]) -> Column:
     odds = np.array(list(WEIGHTS.values())) @ np.array([signals[name] for name in WEIGHTS])
-    return 1 / (1 + np.exp((_CENTRE - odds) / _SPREAD))  # type: ignore[no-any-return]
+    # Rounded, so that equal items tie whatever their place in the arrays.
+    return (1 / (1 + np.exp((_CENTRE - odds) / _SPREAD))).round(5)  # type: ignore[no-any-return]
 
 
 def nearness(cards: Cards, period: Period) -> Column:

@@ -1,7 +1,7 @@
 """Relevance: what the index keeps about an item, and which items answer a question. See docs/ranking.md."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import compress
@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from doxa.language import cues, dates, speakers
-from doxa.language.lexicon import HasLexicon, Tokens
+from doxa.language.lexicon import HasLexicon
 from doxa.language.protocols import Embedder
 from doxa.language.terms import keywords, terms
 from doxa.model.period import Period
@@ -22,8 +22,7 @@ from doxa.store.index.protocol import Dense, Hit, Index, Point, Sparse
 
 LAYOUT = 2  # bump when points change meaning; the index is then rebuilt
 
-COSINE_FLOOR = 0.15
-
+_COSINE_FLOOR = 0.15
 # Hits asked of each search, at least. Deeper searches find little more, and each hit costs time.
 _BY_MEANING = 40
 _BY_KEYWORDS = 24
@@ -32,6 +31,7 @@ _BY_DATE = 24
 _SEEDS = 8
 _NEIGHBOURS = (-2, -1, 1, 2)
 _MAX_KEYWORDS = 128
+_MAX_TOKENS = 32  # of a long question, those with the highest ids, which are the rarest
 _SAME_TOKEN = 0.97  # a token's cosine with itself, less the rounding of the lexicon
 
 
@@ -47,6 +47,7 @@ class Finder:
         self._index = index
         self._embedder = embedder
         self._lexicon = embedder.lexicon if isinstance(embedder, HasLexicon) else None
+        dates.warm_up()
 
     def points(self, items: Sequence[Searchable]) -> list[Point]:
         turns = iter(self._embedder.embed([item.text for item in items if item.form is Form.TURN]))
@@ -73,39 +74,31 @@ class Finder:
         """The items worth scoring, if there are any, with their signals."""
         query = {sparse.term_key(term): 1.0 for term in keywords(question)[:_MAX_KEYWORDS]}
         by_keywords = self._index.matching(where, query, max(limit, _BY_KEYWORDS))
-
         period = dates.period(question, now)
         by_date = self._said_in(period, query, where) if period else []
 
-        # Turns are indexed under their speaker's name, so these hits show which words are speakers.
+        # Turns are indexed under their speaker's name, so the keyword hits show which words are speakers.
         names = speakers.names_in(question, {key for hit in by_keywords for key in cards.speaker(hit.marks)})
         vector = self._embedder.embed([speakers.in_first_person(question, names)])[0]
         nearest = self._index.nearest(where, vector, max(limit, _BY_MEANING))
-        by_meaning = [hit for hit in nearest if hit.score >= COSINE_FLOOR]
 
-        hits = _best_first(by_meaning, by_keywords, by_date)
+        hits = _best_first([hit for hit in nearest if hit.score >= _COSINE_FLOOR], by_keywords, by_date)
         if not hits:
             return None
         hits = sorted(hits + self._neighbours(hits, where), key=lambda hit: cards.slot_of(hit.marks))
 
         held = self._cards(hits)
         bm25 = {hit.id: hit.score for hit in by_keywords}
-        asked = self._tokens(question)
-        words = self._words(asked, held)
-        is_name = (asked[:, None] == self._tokens(" ".join(names.values()))).any(1)
-        # "Ana moved" is about Ana whoever says it, but "Thanks, Ana" is not.
-        about = (words[is_name] > _SAME_TOKEN).all(0) & is_name.any() & ~held.have(Trait.ADDRESSES)
         voices = [cards.speaker(hit.marks) for hit in hits]
-        words = words[~is_name]
-        if names:
-            # With no speaker to stand for it, the name is one more word that the text must hold.
-            words *= np.where(about | list(map(bool, voices)), 1, len(words) / (len(words) + 1))
+        spoken = np.array(list(map(bool, voices)))
+        words, about = self._words(question, names.values(), held, spoken)
+        turns = spoken & held.have(Trait.TURN)
         clues = Clues(
             meaning=held.cosines(vector),
             keywords=np.array([bm25.get(hit.id, 0.0) for hit in hits]),
             words=words,
             speaker=about | speakers.meant(question, names, voices),
-            dialogue=_in_dialogue(voices, held),
+            dialogue=turns & (len(set(compress(voices, turns))) > 1),
             period=period,
             asks_time=cues.asks_time(question),
             asks_name=cues.asks_name(question),
@@ -127,7 +120,7 @@ class Finder:
         marks = cards.pack(
             item,
             vector,
-            self._tokens(item.text),
+            self._lexicon.tokens(item.text) if self._lexicon else np.empty(0, np.uint32),
             length=len(found),
             traits=Trait(sum(trait for trait, has in traits.items() if has)),
             speaker=speakers.keys(item.speaker or ""),
@@ -157,18 +150,23 @@ class Finder:
     def _cards(self, hits: Sequence[Hit]) -> Cards:
         return Cards.unpack([hit.marks for hit in hits], self._embedder.dimensions)
 
-    def _tokens(self, text: str) -> Tokens:
-        return self._lexicon.tokens(text) if self._lexicon and text else np.empty(0, np.uint32)
-
-    def _words(self, asked: Tokens, held: Cards) -> Column:
+    def _words(
+        self, question: str, names: Collection[str], held: Cards, spoken: Column
+    ) -> tuple[Column, Column]:
+        """How well each item matches each word but the speakers' names, and whether it is about them."""
+        about = np.zeros_like(spoken)
         if self._lexicon is None:
-            return np.empty((0, len(held.rows)))
-        return self._lexicon.best_matches(asked, held.tokens, held.token_counts)
-
-
-def _in_dialogue(voices: Sequence[tuple[int, ...]], held: Cards) -> Column:
-    spoken = held.have(Trait.TURN) & list(map(bool, voices))
-    return spoken & (len(set(compress(voices, spoken))) > 1)
+            return np.empty((0, len(spoken))), about
+        asked = self._lexicon.tokens(question)[-_MAX_TOKENS:]
+        words = self._lexicon.best_matches(asked, held.tokens, held.token_counts)
+        if not names:
+            return words, about
+        is_name = (asked[:, None] == self._lexicon.tokens(" ".join(names))).any(1)
+        # "Ana moved" is about Ana whoever says it, but "Thanks, Ana" is not.
+        about = (words[is_name] > _SAME_TOKEN).all(0) & is_name.any() & ~held.have(Trait.ADDRESSES)
+        rest = words[~is_name]
+        # With no speaker to stand for it, the name is one more word that the text must hold.
+        return rest * np.where(about | spoken, 1, len(rest) / (len(rest) + 1)), about
 
 
 def _best_first(*searches: Sequence[Hit]) -> list[Hit]:
