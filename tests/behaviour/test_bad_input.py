@@ -1,4 +1,4 @@
-"""Bad input names its cause and its fix, and changes nothing, whether or not a Python client checks it first."""
+"""Bad input names its cause and its fix, and changes nothing, with or without the Python client."""
 
 import random
 from datetime import datetime

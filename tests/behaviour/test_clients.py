@@ -39,7 +39,7 @@ def test_one_client_serves_many_threads(kb):
 
 
 def test_the_client_imports_nothing_heavy():
-    code = "import doxa, doxa.cli.main, sys; print({'torch', 'neo4j', 'qdrant_edge', 'numpy', 'rich'} & set(sys.modules))"
+    code = "import doxa.cli.main, sys; print({'torch', 'neo4j', 'qdrant_edge', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

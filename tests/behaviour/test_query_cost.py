@@ -1,4 +1,4 @@
-"""A call's cost follows what it touches, not the project's size. Cost is Neo4j's own count of store accesses."""
+"""A call's cost follows what it touches, not the project's size. Cost is Neo4j's count of db hits."""
 
 import threading
 from collections import Counter

@@ -1,11 +1,13 @@
 """The models that Doxa uses, as the rest of it sees them. Each is safe to share between threads."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from doxa.model.extract import Extract
 from doxa.model.verdict import Pair, Verdict
 
 Vectors = NDArray[np.float32]
@@ -22,3 +24,8 @@ class Embedder(Protocol):
 class Judge(Protocol):
     def compare(self, pairs: Sequence[Pair]) -> list[Verdict]:
         """One verdict for each pair, which depends on that pair alone."""
+
+
+class Extractor(Protocol):
+    def extract(self, text: str, speaker: str | None, at: datetime) -> list[Extract]:
+        """The lasting statements of one turn, each worded to stand alone."""

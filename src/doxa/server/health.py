@@ -21,9 +21,9 @@ class Health(health.HealthServicer):
         return super().Check(request, context)
 
     def _refresh(self) -> None:
+        status: Any = health_pb2.HealthCheckResponse.SERVING
         try:
             self._graph.ping()
-            status = health_pb2.HealthCheckResponse.SERVING
         except DoxaError:
             status = health_pb2.HealthCheckResponse.NOT_SERVING
         for name in ("", *(service.full_name for service in SERVICES)):

@@ -47,7 +47,7 @@ def _encoder(descriptor: Descriptor) -> Convert:
     def fields(model: Any) -> dict[str, Any]:
         values = model if isinstance(model, dict) else vars(model)
         return {
-            name: convert(value) if (convert := converters[name]) else value
+            name: change(value) if (change := converters[name]) else value
             for name, value in values.items()
             if value or (value is not None and not isinstance(value, list | dict))
         }

@@ -1,0 +1,41 @@
+"""The code in the manual runs as it is written."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import doxa
+from tests.service import new_project
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CODE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def fresh_projects(service, monkeypatch):
+    client = doxa.Client
+    monkeypatch.setattr(doxa, "Client", lambda _: client(new_project(), home=service.settings.home))
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/concepts.md"])
+def test_the_examples_hold(page):
+    code = "\n".join(CODE.findall((ROOT / page).read_text(encoding="utf-8")))
+    assert "assert " in code
+    exec(compile(code, page, "exec"), {})
+
+
+def test_the_demos_story(capsys):
+    runpy.run_path(str(ROOT / "docs/examples/story.py"))
+    story = capsys.readouterr().out
+    assert "Superseded: Billing runs on PostgreSQL." in story
+    assert "Restore the dump once a month.  [challenged]" in story
+    assert "Now: Billing runs on MySQL.\n   As of revision 3: Billing runs on PostgreSQL." in story
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
