@@ -15,14 +15,14 @@ Column = NDArray[Any]  # a value for each candidate
 
 # Log odds, as printed by training/ranker/fit.py.
 WEIGHTS = {
-    "meaning": 2.4,
+    "meaning": 2.3,
     "keywords": 1.0,
-    "words": 0.5,
-    "words_nearby": 3.5,
+    "words": 0.6,
+    "words_nearby": 3.4,
     "words_around": 2.6,
-    "meaning_around": 1.4,
+    "meaning_around": 1.5,
     "keywords_around": 1.0,
-    "answers": 2.4,
+    "answers": 2.5,
     "reply": 1.1,
     "speaker": 2.4,
     "date_said": 4.0,
