@@ -6,7 +6,7 @@ import pytest
 
 import doxa
 from doxa import local
-from doxa.local import first_start, neo4j, neo4j_config
+from doxa.local import first_start, jars, neo4j, neo4j_config
 from doxa.settings import Settings
 from tests.local.home import Home
 
@@ -33,6 +33,7 @@ def test_a_folder_shared_by_all_users_is_not_closed(tmp_path):
 
 
 def test_a_model_that_cannot_be_prepared_is_named_and_neo4j_is_stopped(tmp_path):
+    jars.install(Settings())
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache" / "models").touch()
     for shared in Settings().cache.iterdir():

@@ -92,6 +92,18 @@ def test_closed_by_default(stack, tmp_path):
                 session.run("LOAD CSV FROM $url AS row RETURN row", url=url).consume()
 
 
+def test_a_runaway_query_fails_and_neo4j_stays_within_its_memory(stack):
+    graph = neo4j.find(stack.settings)
+    with (
+        GraphDatabase.driver(graph.uri, auth=(graph.user, graph.password)) as driver,
+        driver.session() as session,
+        pytest.raises(Neo4jError, match=r"transaction\.total\.max"),
+    ):
+        session.run("UNWIND range(1, 100000000) AS i RETURN collect($pad + i)", pad="x" * 1000).consume()
+    assert graph.process.memory_info().rss < 1.5e9
+    assert local.status(stack.settings).running
+
+
 def test_up_changes_nothing_when_all_runs_even_through_a_link_to_the_home(stack, tmp_path):
     before = stack.pids
     (tmp_path / "link").symlink_to(stack.path)

@@ -56,7 +56,7 @@ def _installed(cache: Path) -> Path:
                     "Check the network and try again, or install Java 17 or 21 and set JAVA_HOME."
                 ) from error
             complete.touch()
-            shutil.rmtree(cache / "conda")  # four times the size of what was installed
+            shutil.rmtree(cache / "conda")  # the packages are hundreds of megabytes, and not needed again
     return java.resolve()
 
 

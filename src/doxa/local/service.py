@@ -1,5 +1,6 @@
 """A home's gRPC service, as a background process."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -55,7 +56,9 @@ class RunningService:
         last = (processes.log_lines(log) or [""])[-1]
         if last.startswith("error: "):
             raise Exited(last.removeprefix("error: "), transient=self.adopted)
-        raise Exited(f"The service has stopped. See {log}, then run `doxa up`.", transient=self.adopted)
+        cause = f" ({last})" if re.match(r"[\w.]+(Error|Exception)\b", last) else ""  # a traceback's end
+        message = f"The service has stopped{cause}. See {log}, then run `doxa up`."
+        raise Exited(message, transient=self.adopted)
 
     def wait(self, graph: RunningNeo4j | None) -> None:
         """Return once the health check passes. Fail as soon as this process or `graph` ends."""
