@@ -1,0 +1,62 @@
+"""Takes a turn through the steps: sentences, clauses, pronouns, selection and wording."""
+
+import heapq
+from collections.abc import Iterator
+from datetime import datetime
+
+from doxa.language.extractor import vocabulary as v
+from doxa.language.extractor.clauses import pieces
+from doxa.language.extractor.days import dated
+from doxa.language.extractor.grammar import Clause
+from doxa.language.extractor.lasting import lasting
+from doxa.language.extractor.mentions import mentioned, role
+from doxa.language.extractor.pronouns import Referents
+from doxa.language.extractor.prose import sentences
+from doxa.language.extractor.wording import name_of, sentence
+from doxa.language.extractor.words import Words, read
+from doxa.model.extract import Extract
+
+MAX_EXTRACTS = 20
+
+_STATED, _IMPLIED, _HEDGED = 0.9, 0.8, 0.6
+
+
+class RuleExtractor:
+    def extract(self, text: str, speaker: str | None, at: datetime) -> list[Extract]:
+        name = name_of(speaker)
+        found: dict[str, Extract] = {}
+        for clause, confidence in _statements(text):
+            if clause.hedge or any(word.low in v.HEDGES for word in clause.words):
+                confidence = _HEDGED
+            worded = dated(sentence(clause, name), at.date())
+            about_speaker = any(word.low in v.FIRST_PERSON for word in clause.subject)
+            found.setdefault(worded, Extract(worded, about_speaker, confidence))
+        best = set(
+            heapq.nlargest(MAX_EXTRACTS, found.values(), key=lambda e: (e.about_speaker, e.confidence))
+        )
+        return [extract for extract in found.values() if extract in best]
+
+
+def _statements(text: str) -> Iterator[tuple[Clause, float]]:
+    referents = Referents()
+    for written in sentences(text):
+        before: Words = []
+        for piece in pieces(read(written)):
+            if implied := role(before, piece.clause):
+                yield from [(implied, _IMPLIED)] if lasting(implied) else []
+            clause = referents.resolved(piece.clause) if piece.clause else None
+            # "Which is" may speak of all that went before, unless it gives a particular.
+            if (
+                clause
+                and piece.aside
+                and not any(word.particular or word.low in v.TRAITS for word in clause.predicate)
+            ):
+                clause = None
+            if clause and lasting(clause):
+                yield clause, _STATED
+            else:
+                for each in mentioned(piece.words):
+                    if Referents().resolved(each) and lasting(each):
+                        yield each, _IMPLIED
+            referents.note(piece.words)
+            before = piece.words

@@ -1,0 +1,80 @@
+"""Finds the sentences of a turn that are the speaker's own, earnest words."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+import simplemma
+
+# Stands for the spaces of a quotation, so that it stays one word which nothing splits or rewrites.
+GLUE = "\ue000"
+
+_MAX_CHARACTERS = 100_000
+_MAX_SENTENCE = 1000
+
+_FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
+_PASTED = re.compile(
+    r"""(?:\ {4}|\t)(?!\s{0,12}[-*•]\ )
+    | \s{0,3}(?:[>|$\#{}<]|//|--\ |/\*|\[?\d{4}-\d\d-\d\d[T\ ]\d|\[?\d\d:\d\d:\d\d|\w{3}\ +\d+\ \d\d:\d\d:
+      | \[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b|Traceback|[\w.]*(?:Error|Exception):
+      | (?:error|warning|fatal):|[\w.]+\ ?[+:]?=|(?:SELECT|INSERT|UPDATE|DELETE)\ )
+    | .*(?:[{}]|\);)\s*$""",
+    re.VERBOSE,
+)
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)]) +")
+_QUOTED = re.compile(r"\"[^\"]*(?:\"|\Z)|`[^`\n]{1,200}`|(?<!\w)'(?=[^\W\d])(?:[^'\n]|\b'\b){1,300}'(?!\w)")
+_INCHES = re.compile(r"(?<=\d)\"(?= [a-z])")
+_MARKUP = re.compile(r"\[[^\[\]]{0,500}\](?:\([^()\s]{0,500}\))?|\*\*|~~[^~]{1,500}~~")
+_EMOJI = regex.compile(
+    r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\ufe0f\u200d]+|(?<!\S)[:;]-?[()DP](?!\S)"
+)
+# The splitter looks for a capital after the stop, which chat often lacks.
+_LOWER_START = re.compile(r"(?<=[!?]) +|(?<=\.) +(?=(?:i|im|my|we|our|it|he|she|the|now|also|just|btw)\b)")
+_PLAIN = str.maketrans("‘’“”«»„\u00a0", '\'\'""""" ', GLUE + "\r\x00")
+
+_JOKE = re.compile(
+    r"\b(?:(?:just|only|i'?m|i am|i was) (?:kidding|joking)|j/?k|yeah,? right|in my dreams|said no one"
+    r"|april fools?)\b|(?<!\S)/s\b|(?:^|[,(] ?|\.\.\. ?)(?:kidding|joking|not really|as if|i wish|not)[.!)]*$",
+    re.IGNORECASE,
+)
+# What follows one of these is somebody else's text, or make-believe.
+_HANDOVER = re.compile(
+    r"\b(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|correct|edit|wrote|writes|said|says"
+    r"|reads|e-?mail|message|letter|draft|essay|story|poem|lyrics|review|transcript|example|sentence|text)\b"
+    r"[^:.!?]{0,60}:(?!\S)"
+    r"|^(?:(?:ok|okay|now|so|please),? )?(?:(?:let's|let us) (?:say|pretend|imagine|suppose|assume|role-?play)"
+    r"|pretend|imagine|suppose|hypothetically|role-?play)\b",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> Iterator[str]:
+    """In order, without code, logs, pasted text and jokes."""
+    held = None  # a joke is often owned up to in the next sentence
+    for sentence in _split(text):
+        if len(sentence) > _MAX_SENTENCE:
+            continue
+        if joke := _JOKE.search(sentence):
+            if held and len(sentence[: joke.start()].split()) > 2:
+                yield held
+            held = None
+            continue
+        if held:
+            yield held
+        if _HANDOVER.search(sentence):
+            return
+        held = sentence
+    if held:
+        yield held
+
+
+def _split(text: str) -> Iterator[str]:
+    text = _FENCED.sub("\n", text[:_MAX_CHARACTERS].translate(_PLAIN))
+    text = "\n".join(_BULLET.sub("", line) for line in text.split("\n") if not _PASTED.match(line))
+    text = _QUOTED.sub(lambda found: GLUE.join(found[0].split()), _INCHES.sub("-inch", text))
+    text = _MARKUP.sub("", text)
+    if not text.isascii() or ":" in text or ";" in text:
+        text = _EMOJI.sub(" ; ", text)
+    for line in text.split("\n"):
+        for part in _LOWER_START.split(" ".join(line.split())):
+            yield from simplemma.split_sentences(part, "en")
