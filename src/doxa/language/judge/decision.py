@@ -12,7 +12,7 @@ from doxa.language.judge.wording import aligned, difference
 from doxa.model.verdict import Pair, Relation, Verdict
 
 # Set from `training/judge/measure.py`; docs/judge.md has its figures.
-FLAG = 0.72
+FLAG = 0.55
 CERTAIN = 0.97
 SAME = 0.9
 

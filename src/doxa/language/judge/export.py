@@ -24,6 +24,10 @@ def base_network(name: str) -> Any:
     encoder.rel_embeddings.weight = torch.nn.Parameter(distances[middle - _REACH : middle + _REACH].clone())
     for layer in encoder.layer:
         layer.attention.self.pos_ebd_size = _REACH
+    labels = {label: row for row, label in network.config.id2label.items()}
+    order = [labels[label] for label in ("contradiction", "entailment", "neutral")]
+    for parameter in network.classifier.parameters():
+        parameter.data = parameter.data[order]
     return network
 
 

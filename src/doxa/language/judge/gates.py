@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from doxa.language.judge import lexicon
 from doxa.language.judge.reading import SPEAKER, Sentence, Word, sense
-from doxa.language.judge.values import NUMBER
+from doxa.language.judge.values import CLOCK, DATE, NUMBER, PERIOD
 
 
 def same_wording(a: Sentence, b: Sentence) -> bool:
@@ -33,7 +33,7 @@ def same_particulars(a: Sentence, b: Sentence) -> bool:
 def apart(a: Sentence, b: Sentence) -> str | None:
     """Why the two plainly do not clash, or None if the model has to read them."""
     shared = a.senses & b.senses
-    if not shared:
+    if not shared and a.names and b.names and not (a.changes or b.changes):
         return "They have no subject in common."
     own_a, own_b = _own(a.subject, b), _own(b.subject, a)
     if own_a and own_b:
@@ -97,11 +97,18 @@ def _unshared(names: frozenset[str], other: Sentence) -> bool:
 def _other_subject(a: Sentence, b: Sentence, own_a: Sequence[Word], own_b: Sequence[Word]) -> bool:
     if any(word.name for word in own_a) and any(word.name for word in own_b):
         return True
+    if a.changes or b.changes or not (a.predicate and b.predicate):
+        return False
+    verb_a, verb_b = a.predicate[0], b.predicate[0]
+    plain_a, plain_b = (not (verb.name or verb.value) for verb in (verb_a, verb_b))
+    if len(own_a) == len(a.subject) and len(own_b) == len(b.subject):
+        # Two things with no word in common, in one frame: "X is stored in..." and "Y is stored in...".
+        return plain_a and [w.key for w in a.predicate[:2]] == [w.key for w in b.predicate[:2]]
     # "The staging cluster" and "the billing cluster": one kind of thing, told apart by a word each.
     return (
-        len(a.subject) == len(b.subject) > len(own_a) == len(own_b)
+        len(a.subject) == len(b.subject)
         and a.subject[-1].key == b.subject[-1].key
-        and not (a.changes or b.changes)
+        and (verb_a.key == verb_b.key or not (plain_a or plain_b))
     )
 
 
@@ -126,8 +133,9 @@ def _other_attribute(a: Sentence, b: Sentence) -> bool:
         return False
     if a.topics and b.topics:
         return a.topics.isdisjoint(b.topics)
-    if NUMBER in objects_a | objects_b and "name" not in objects_a | objects_b:
-        return False  # a bare number may be a year, an age or an hour
+    kinds = objects_a | objects_b
+    if "name" not in kinds and (NUMBER in kinds or kinds <= {DATE, CLOCK, PERIOD, "s"}):
+        return False  # a bare number may be a year, an age or an hour, and time is told in many ways
     return objects_a.isdisjoint(objects_b) and not _linking(a) and not _linking(b)
 
 

@@ -62,7 +62,7 @@ CHANGES = _stems(
 ROLES = _stems(
     "own lead head manage chair captain direct coach maintain win write found invent host power handle "
     "charge responsible call duty require default only replace succeed take become appoint elect promote "
-    "name marry ceo cto cfo president owner manager primary current latest"
+    "name marry ceo cto cfo president owner manager primary current latest minister mayor"
 )
 # Relations that plainly take many objects.
 MANY_VALUED = _stems("depend import visit like enjoy love know support integrate attend")

@@ -9,8 +9,9 @@ from functools import cached_property, lru_cache
 import simplemma
 
 from doxa.language.judge import lexicon
+from doxa.language.judge.numerals import in_digits
 from doxa.language.judge.tongue import is_english
-from doxa.language.judge.values import NUMBER, Value, find_values, in_digits
+from doxa.language.judge.values import NUMBER, Value, find_values
 
 SPEAKER = "i"  # the key of "I", "my", "we" and "the user"
 
@@ -42,6 +43,9 @@ class Sentence:
     changes: bool  # tells of a change, or rules other values out
     role: bool  # says that its subject is the one holder of something
 
+    def written(self, value: Value) -> str:
+        return self.text[value.start : value.end]
+
     @cached_property
     def english(self) -> bool:
         return is_english([word.text for word in self.words])
@@ -58,8 +62,14 @@ def read(text: str) -> tuple[Sentence, ...]:
 
 def _read(text: str) -> tuple[Sentence, ...]:
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode()).replace("’", "'")
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return tuple(_sentence(part) for line in lines if line for part in simplemma.split_sentences(line, "en"))
+    sentences: list[str] = []
+    for line in filter(str.strip, text.splitlines()):
+        for at, part in enumerate(simplemma.split_sentences(" ".join(line.split()), "en")):
+            if at and part.partition(" ")[0] in lexicon.AUXILIARIES:  # as in "Yahoo! is a portal"
+                sentences[-1] += f" {part}"
+            else:
+                sentences.append(part)
+    return tuple(map(_sentence, sentences))
 
 
 _read_short = lru_cache(maxsize=16384)(_read)
@@ -111,7 +121,7 @@ def _words(text: str, values: Sequence[Value]) -> Iterator[Word]:
 @lru_cache(maxsize=65536)
 def _word(text: str, *, first: bool) -> Word:
     bare = _CLITIC.sub("", text)
-    lower = bare.casefold()
+    lower = re.sub(r"^v(?=\d)", "", bare.casefold())  # v2 is version 2
     acronym = len(bare) > 1 and bare.isupper() and lower not in lexicon.NEGATIONS
     if lower in lexicon.FIRST_PERSON and not acronym:
         return Word(text, SPEAKER)

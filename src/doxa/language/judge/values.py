@@ -1,17 +1,19 @@
-"""Finds the numbers, quantities, amounts of money, dates and times of day in a sentence."""
+"""Finds the numbers, quantities, sums of money, dates, times of day and frequencies in a sentence."""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
 import pint
 from dateutil import parser
-from text_to_num import alpha2digit
 
-NUMBER, DATE, CLOCK, MONEY = "number", "date", "clock", "money"
+NUMBER, DATE, CLOCK, MONEY, PERIOD = "number", "date", "clock", "money", "period"
+TEMPERATURE = "K"
+
+Amount = float | tuple[int | None, ...]  # in base units; a date is (year, month, day, weekday)
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t(?:ember)?)?"
@@ -19,6 +21,18 @@ _MONTH = (
 )
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
 _WEEKDAYS = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
+_SPAN = r"(?:ms|s|sec|second|min|minute|h|hour|day|night|week|month|quarter|year)s?\b"
+_ADVERBS = {
+    "hourly": (1, "hour"),
+    "daily": (1, "day"),
+    "nightly": (1, "day"),
+    "weekly": (1, "week"),
+    "fortnightly": (2, "week"),
+    "monthly": (1, "month"),
+    "quarterly": (3, "month"),
+    "yearly": (1, "year"),
+    "annually": (1, "year"),
+}
 _VALUE = re.compile(
     rf"""(?<![\w.:/\#@+])(?<![^\W\d]-)(?:
       (?P<date>\d{{4}}-\d\d-\d\d\b
@@ -27,6 +41,10 @@ _VALUE = re.compile(
         | (?<=[a-z]\ )(?!Jan\b|Mar\b){_MONTH})
     | (?P<weekday>(?i:{"|".join(_WEEKDAYS)}))days?\b
     | (?P<clock>\d{{1,2}}(?:[:.]\d\d)?\ ?(?i:[ap]m\b|[ap]\.m\.)|\d{{1,2}}:\d\d(?![:\d])|(?:noon|midnight)\b)
+    | (?P<adverb>{"|".join(_ADVERBS)})\b(?!\ (?!(?:at|on|in|by|to|from|and|for|with|now)\b)\w)
+    | (?:(?P<times>once|twice|\d{{1,4}}\ times)\ (?:an?\ |per\ |each\ |(?=every))|(?=every|each)
+        | per\ | (?<!for\ )(?<!in\ )(?<!of\ )an?\ (?!\w+\ (?:ago|later|or)\b))
+      (?:(?:every|each)\ (?:(?P<every>other|\d{{1,6}}(?:\.\d+)?)\ )?)?(?P<span>{_SPAN})
     | (?P<sign>[$€£¥₹]|(?:USD|EUR|GBP)\ )?
       (?P<digits>-?(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,30}})(?:\.\d+)?)(?![.:,/]?\d)
       (?P<scale>[kK]\b|(?:M|bn)\b|\ (?:thousand|million|billion|dozen)\b)?
@@ -37,7 +55,13 @@ _VALUE = re.compile(
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "dozen": 12}
 _CURRENCIES = {
     word: sign
-    for sign, words in {"$": "usd dollar buck", "€": "eur euro", "£": "gbp", "¥": "yen", "₹": "rupee"}.items()
+    for sign, words in {
+        "$": "usd dollar dollars bucks",
+        "€": "eur euro euros",
+        "£": "gbp",
+        "¥": "yen",
+        "₹": "rupees",
+    }.items()
     for word in (sign, *words.split())
 }
 # Pint reads many ordinary words as units ("in", "cats"), so only these kinds of quantity count.
@@ -46,27 +70,6 @@ _NOT_UNITS = re.compile(r"a[mst]?|in|us|pm|are|(?:point|pt|case|line|link|hand|s
 _SPELLINGS = {"per cent": "percent", "%": "percent", "kilo": "kg", "kilos": "kg", "hrs": "hour"} | {
     f"{prefix}b": f"{prefix}B".upper().replace("K", "k") for prefix in "kmgt"
 }
-# Amounts that text2num leaves in words.
-_PHRASES = {
-    "half an hour": "30 minutes",
-    "an hour and a half": "90 minutes",
-    "a quarter of an hour": "15 minutes",
-    "half a year": "6 months",
-    "half a dozen": "6",
-    "a dozen": "12",
-    "a fortnight": "2 weeks",
-    "a hundred": "one hundred",
-    "a thousand": "one thousand",
-    "a million": "one million",
-}
-_PHRASE = re.compile(rf"\b(?:{'|'.join(_PHRASES)})\b", re.IGNORECASE)
-_ONE_UNIT = re.compile(
-    r"\b(is|for|after|takes?|lasts?|within|of|to) an? (?=(?:minute|hour|day|week|month|year)\b)"
-)
-# "second" may be a unit, "one" a pronoun, and "2 million" is not two numbers.
-_LEFT_IN_WORDS = re.compile(
-    r"(\bsecond\b|\b(?:[Nn]o|the|this|that|which) one\b|(?<=\d )(?:thousand|million|billion)\b)"
-)
 _BOUND = re.compile(
     r"\b(?:(?P<above>more than|over|at least|above)|(?P<below>(?:less|fewer) than|under|at most|below)"
     r"|(?P<near>about|around|roughly|approximately|nearly|almost)) $",
@@ -77,7 +80,7 @@ _BOUND = re.compile(
 @dataclass(frozen=True, slots=True)
 class Value:
     kind: str  # only values of one kind can be compared
-    amount: float | tuple[int | None, ...]  # in base units; a date is (year, month, day, weekday)
+    amount: Amount
     unit: str
     start: int
     end: int
@@ -86,9 +89,9 @@ class Value:
     def equals(self, other: "Value") -> bool:
         if self.kind != other.kind or (self.kind == MONEY and self.unit != other.unit):
             return False
-        if isinstance(self.amount, tuple) or isinstance(other.amount, tuple) or self.unit == other.unit:
+        if isinstance(self.amount, tuple) or isinstance(other.amount, tuple) or self.kind == NUMBER:
             return self.amount == other.amount
-        return math.isclose(self.amount, other.amount, abs_tol=1e-9)
+        return math.isclose(self.amount, other.amount, rel_tol=1e-12)
 
     def rounds_to(self, other: "Value") -> bool:
         """Equal as people convert units: 5 km is 3.1 miles, 1 GB is 1024 MB and a month is 30 days."""
@@ -96,9 +99,16 @@ class Value:
             return True
         if isinstance(self.amount, tuple) or isinstance(other.amount, tuple):
             return False
+        if {self.kind, other.kind} == {NUMBER, "percent"}:
+            share, percent = (
+                (self.amount, other.amount) if self.kind == NUMBER else (other.amount, self.amount)
+            )
+            return 0 < share < 1 and math.isclose(share * 100, percent)
         if self.kind != other.kind or self.kind == MONEY or self.unit == other.unit:
             return False
-        if self.kind == "K":
+        if self.kind == CLOCK:  # one of the two does not say which half of the day
+            return self.amount % 720 == other.amount % 720
+        if self.kind == TEMPERATURE:
             return abs(self.amount - other.amount) < 0.5
         return math.isclose(self.amount, other.amount, rel_tol=0.025 if self.kind == "byte" else 0.015)
 
@@ -117,23 +127,46 @@ class Value:
         return other.amount >= self.amount if self.bound == "above" else other.amount <= self.amount
 
 
-def in_digits(sentence: str) -> str:
-    """The sentence with its English number words as digits."""
-    sentence = _ONE_UNIT.sub(r"\1 1 ", _PHRASE.sub(lambda match: _PHRASES[match[0].casefold()], sentence))
-    parts = _LEFT_IN_WORDS.split(sentence)
-    parts[::2] = [alpha2digit(part, "en", threshold=0) for part in parts[::2]]
-    return "".join(parts)
-
-
 def find_values(sentence: str) -> list[Value]:
-    values = []
+    values: list[Value] = []
     position = 0
     while match := _VALUE.search(sentence, position):
-        value = _amount(match) if match["digits"] else _moment(match)
-        if value:
-            values.append(value)
+        reader = _amount if match["digits"] else _period if match["adverb"] or match["span"] else _moment
+        value = reader(match)
         position = value.end if value else match.end()
+        if value and values and (total := _sum(values[-1], value, sentence)):
+            values[-1] = total
+        elif value:
+            values.append(value)
     return values
+
+
+def _sum(first: Value, second: Value, sentence: str) -> Value | None:
+    """One quantity given in two units, as in "1 hour and 30 minutes"."""
+    joined = sentence[first.end : second.start] in (" ", " and ")
+    if not joined or first.kind != second.kind or first.kind not in _KINDS or first.unit == second.unit:
+        return None
+    assert not isinstance(first.amount, tuple) and not isinstance(second.amount, tuple)
+    if second.amount >= first.amount:
+        return None
+    unit = f"{first.unit} {second.unit}"
+    return replace(first, amount=first.amount + second.amount, unit=unit, end=second.end)
+
+
+def _period(match: re.Match[str]) -> Value | None:
+    """The time between repeats, in seconds."""
+    count: float
+    if match["adverb"]:
+        count, span = _ADVERBS[match["adverb"]]
+    else:
+        count, span = {"night": (1, "day"), "quarter": (3, "month")}.get(
+            match["span"].removesuffix("s"), (1, match["span"])
+        )
+        count *= 2 if match["every"] == "other" else float(match["every"] or 1)
+    times = {None: 1, "once": 1, "twice": 2}.get(match["times"]) or int(match["times"].split()[0])
+    if not (unit := _unit(span)) or not times:
+        return None
+    return Value(PERIOD, count * unit[2] / times, unit[1], *match.span())
 
 
 def _moment(match: re.Match[str]) -> Value | None:
@@ -141,11 +174,12 @@ def _moment(match: re.Match[str]) -> Value | None:
         return Value(
             DATE, (None, None, None, _WEEKDAYS.index(match["weekday"].casefold())), "", *match.span()
         )
-    text = {"noon": "12:00", "midnight": "0:00"}.get(match[0], match[0])
+    text = {"noon": "12:00", "midnight": "0:00"}.get(match[0], match[0].replace(" the ", " "))
     try:
         if match["clock"]:
             time = parser.parse(re.sub(r"(?<=\d)\.(?=\d)", ":", text))
-            return Value(CLOCK, time.hour * 60 + time.minute, "", *match.span())
+            dial = "12h" if re.fullmatch(r"(?:[1-9]|1[0-2]):\d\d", text) else "24h"
+            return Value(CLOCK, time.hour * 60 + time.minute, dial, *match.span())
         # A field that the text leaves out comes back as each default has it.
         one, two = (parser.parse(text, default=datetime(2000 + 4 * n, n, n)) for n in (1, 3))  # noqa: DTZ001
     except (ValueError, OverflowError):
@@ -164,8 +198,10 @@ def _amount(match: re.Match[str]) -> Value | None:
         return Value(
             MONEY, amount, _CURRENCIES[match["sign"].strip().lower()], match.start(), bare_end, bound
         )
-    if currency := _CURRENCIES.get(word.lower().removesuffix("s")):
+    if currency := _CURRENCIES.get(word.lower()):
         return Value(MONEY, amount, currency, *match.span(), bound)
+    if word in ("cent", "cents"):
+        return Value(MONEY, amount / 100, "$", *match.span(), bound)
     if unit := _unit(word):
         kind, name, scale, offset = unit
         return Value(kind, amount * scale + offset, name, *match.span(), bound)

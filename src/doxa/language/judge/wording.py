@@ -1,20 +1,60 @@
 """Rewrites a pair for the model, and puts a clash into words for a person."""
 
+import re
+from dataclasses import replace
 from difflib import SequenceMatcher
 
+from doxa.language.judge import values
 from doxa.language.judge.lexicon import RULES
 from doxa.language.judge.reading import Sentence
-from doxa.language.judge.values import NUMBER, Value
+from doxa.language.judge.values import CLOCK, MONEY, NUMBER, PERIOD, TEMPERATURE, Amount, Value
+
+_LEADING_NUMBER = re.compile(r"(\D*)([\d,]+(?:\.\d+)?)(.*)")
 
 
 def aligned(a: Sentence, b: Sentence) -> tuple[str, str]:
-    """The two texts with values that agree written alike, since the model cannot convert or compare them."""
+    """The two texts with b's values written as a would write them, since the model cannot convert units."""
     loose = a.keys.isdisjoint(RULES) and b.keys.isdisjoint(RULES)
+    rewritten = _at_one_rate(a, b)
     text = b.text
     for value in reversed(b.values):
-        if twin := next((v for v in a.values if _agree(v, value, loose=loose)), None):
-            text = text[: value.start] + a.text[twin.start : twin.end] + text[value.end :]
+        if written := rewritten.get(value) or _in_terms_of(a, value, loose=loose):
+            text = text[: value.start] + written + text[value.end :]
     return a.text, text
+
+
+def _in_terms_of(sentence: Sentence, value: Value, *, loose: bool) -> str | None:
+    if twin := next((v for v in sentence.values if _agree(v, value, loose=loose)), None):
+        return sentence.written(twin)
+    match [v for v in sentence.values if v.kind == value.kind]:
+        case [rival] if rival.unit != value.unit and value.kind not in (CLOCK, MONEY, PERIOD, TEMPERATURE):
+            return _restated(sentence, rival, value.amount)
+    return None
+
+
+def _at_one_rate(a: Sentence, b: Sentence) -> dict[Value, str]:
+    """Turns "$120 a year" into "$10 a month"."""
+    match a.values, b.values:
+        case (
+            (amount_a, Value(kind=values.PERIOD, amount=float(per_a)) as period_a),
+            (Value(amount=float(y)) as amount_b, Value(kind=values.PERIOD, amount=float(per_b)) as period_b),
+        ) if (amount_a.kind, amount_a.unit) == (amount_b.kind, amount_b.unit) and 0 < per_b != per_a:
+            scaled = replace(amount_b, amount=y * per_a / per_b)
+            same = amount_a.equals(scaled)
+            if written := a.written(amount_a) if same else _restated(a, amount_a, scaled.amount):
+                return {amount_b: written, period_b: a.written(period_a)}
+    return {}
+
+
+def _restated(sentence: Sentence, model: Value, amount: Amount) -> str | None:
+    """Another amount, in the unit and style of one of the sentence's values."""
+    parts = _LEADING_NUMBER.fullmatch(sentence.written(model))
+    if not parts or " " in model.unit or isinstance(amount, tuple) or isinstance(model.amount, tuple):
+        return None
+    if model.amount <= 0:
+        return None
+    number = float(parts[2].replace(",", "")) * amount / model.amount
+    return f"{parts[1]}{round(number, 2 if number >= 1 else 6):.12g}{parts[3]}"
 
 
 def _agree(a: Value, b: Value, *, loose: bool) -> bool:
@@ -31,7 +71,7 @@ def difference(old: Sentence, new: Sentence) -> str:
     for x in gone:
         for y in come:
             if x.kind == y.kind:
-                return f"The values differ: {old.text[x.start : x.end]} against {new.text[y.start : y.end]}."
+                return f"The values differ: {old.written(x)} against {new.written(y)}."
     if old.negations % 2 != new.negations % 2:
         return "One denies what the other states."
     left, right = old.text.rstrip(".!").split(), new.text.rstrip(".!").split()

@@ -1,0 +1,107 @@
+"""Measures the int8 judge on the held-out pairs, to set its temperature and thresholds.
+
+python -m training.judge.measure
+"""
+
+import argparse
+import math
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from doxa.language.embedder import load_embedder
+from doxa.language.judge import export, gates
+from doxa.language.judge.classifier import BASE_MODEL, Classifier, model_folder
+from doxa.language.judge.decision import LocalJudge
+from doxa.language.judge.reading import read
+from doxa.model.verdict import Pair, Relation, Verdict
+from doxa.settings import Settings
+from training.judge import corpus
+
+# Doxa offers the judge no pair that is less alike than this.
+MIN_SIMILARITY = 0.3
+
+
+def pairs_of(examples: Sequence[corpus.Example], settings: Settings) -> list[Pair]:
+    embedder = load_embedder(settings)
+    old, new = embedder.embed([e.old for e in examples]), embedder.embed([e.new for e in examples])
+    return [Pair(e.old, e.new, float(a @ b)) for e, a, b in zip(examples, old, new, strict=True)]
+
+
+def judged(judge: LocalJudge, pairs: Sequence[Pair]) -> list[Verdict]:
+    unseen = Verdict(Relation.COMPATIBLE, 0.0, "Too unlike to be compared.")
+    return [judge.compare([pair])[0] if pair.similarity >= MIN_SIMILARITY else unseen for pair in pairs]
+
+
+def report_kinds(examples: Sequence[corpus.Example], verdicts: Sequence[Verdict]) -> None:
+    rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for example, verdict in zip(examples, verdicts, strict=True):
+        for name in (f"{example.label}: {example.kind}", f"{example.label}, all"):
+            rows[name].update(pairs=1, certain=int(verdict.certain), **{verdict.relation.value: 1})
+    print(f"{'':45} pairs flagged certain    same")
+    for name, row in sorted(rows.items()):
+        shares = (row[column] / row["pairs"] for column in ("contradiction", "certain", "same"))
+        print(f"{name:45} {row['pairs']:5}", *(f"{share:7.1%}" for share in shares))
+
+
+def report_scores(examples: Sequence[corpus.Example], verdicts: Sequence[Verdict]) -> None:
+    scored = [
+        (verdict.score, example.label == corpus.CLASH)
+        for example, verdict in zip(examples, verdicts, strict=True)
+        if example.label != corpus.LIKELY
+    ]
+    clashes = sum(clash for _, clash in scored)
+    print("\nscore from  caught  false alarms")
+    for threshold in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99):
+        over = Counter(clash for score, clash in scored if score >= threshold)
+        print(f"{threshold:10} {over[True] / clashes:7.1%} {over[False] / (len(scored) - clashes):13.1%}")
+    # Only the pairs that the model read have a score above zero.
+    likelihoods = [(max(1e-6, s if clash else 1 - s), s) for s, clash in scored if s > 0]
+    loss = -sum(math.log(p) for p, _ in likelihoods) / len(likelihoods)
+    print(f"log loss {loss:.4f}")
+
+
+def report_gates(examples: Sequence[corpus.Example], *, errors: bool) -> None:
+    """Over every written pair, held out or not, since the gates are not trained."""
+    seen, stopped = Counter[str](), Counter[str]()
+    for example in examples:
+        old, new = read(example.old), read(example.new)
+        seen[example.label] += 1
+        if len(old) == len(new) == 1 and (reason := gates.apart(old[0], new[0])):
+            stopped[example.label] += 1
+            if errors and example.label == corpus.CLASH:
+                print(f"gated: {example.old} | {example.new} | {reason}")
+    print("\nstopped by the gates:", *(f"{label} {stopped[label] / n:.1%}" for label, n in seen.items()))
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--weights", type=Path, help="measure these, not the ones in the package")
+    options.add_argument("--temperature", type=float)
+    options.add_argument("--errors", action="store_true", help="list the pairs that it gets wrong")
+    given = options.parse_args()
+    settings = Settings()
+    temperature = {"temperature": given.temperature} if given.temperature else {}
+    with tempfile.TemporaryDirectory() as scratch:
+        if given.weights:
+            export.judge(BASE_MODEL, Path(scratch), given.weights)
+        classifier = Classifier(Path(scratch) if given.weights else model_folder(settings), **temperature)
+
+    everything = corpus.examples()
+    written = [example for example in everything if example.written]
+    held_out = [example for example in written if example.held_out]
+    print(
+        f"{len(written)} pairs written ({len(held_out)} held out), {len(everything) - len(written)} derived\n"
+    )
+    verdicts = judged(LocalJudge(classifier), pairs_of(held_out, settings))
+    report_kinds(held_out, verdicts)
+    report_scores(held_out, verdicts)
+    report_gates(written, errors=given.errors)
+    for example, verdict in zip(held_out, verdicts, strict=True):
+        if given.errors and example.label not in (verdict.relation, corpus.LIKELY, corpus.SAME):
+            print(f"{example.code} {verdict.score:.2f} {example.old} | {example.new}")
+
+
+if __name__ == "__main__":
+    main()
