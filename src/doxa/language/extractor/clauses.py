@@ -18,6 +18,7 @@ from doxa.language.extractor.words import Words, lowered, phrase
 
 _BREAKS = frozenset((";", "—", "–", "-", "--", "...", "..", "…", "(", ")"))
 _REASONS = frozenset(("because", "since", "as", "given", "considering", "seeing", "cause", "now"))
+_FRESH_START = _BREAKS | {"way", "btw"}
 _JOINERS = _REASONS | _BREAKS | {",", ":", "and", "but", "so", "although", "though", "yet", "whereas", "btw"}
 _LINK = re.compile(
     r"(?:(?:[,:;()—–…]|--?|\.{2,}|and|but|so(?! far| that| much| many)|although|(?:even )?though|yet|whereas"
@@ -40,17 +41,22 @@ _ASKING = re.compile(
     r"|(?:is|are|am|was|were|do|does|did|can|could|should|will|would|have|has)(?: not)? "
     r"(?:you|i|we|it|there|that|this|they|he|she|anyone)|(?:is|are|does|should|can|will) (?:my|our|the)) "
 )
+_AFTERTHOUGHT = re.compile(r"(?:especially|such as|including|hoping|thanks|like|having|speaking of) ")
+_REMINDER = re.compile(r"\b(?:did i (?:mention|tell you)|remember (?:when|how|that)) ")
 # From one of these to the end of its stretch of the sentence, nothing is asserted.
 _UNREAL = re.compile(
-    r"\b(?:(?<!wondering )(?<!wonder )(?<!know )(?<!see )(?<!curious )if(?! you)|unless|hypothetically|ideally"
-    r"|in theory|in case|assuming|supposing|provided that|as long as|hopefully|supposedly|allegedly"
+    r"\b(?:(?<!wondering )(?<!wonder )(?<!know )(?<!see )(?<!curious )if(?! you)|unless|hypothetically"
+    r"|ideally|in theory|in case|assuming|supposing|provided that|as long as|hopefully|supposedly|allegedly"
     r"|according to|(?:in|had) (?:my|a|the) (?:dream|novel|story)|(?:ideal|perfect) world|not true|not that"
-    r"|^(?:had|were|should) i|^say|^once (?:i|we)|(?:thinks?|thought|believes?) (?:that )?(?:i|my|we|our)) "
+    r"|^(?:had|were) i|^say|^once (?:i|we)|^either|or (?:i|we)"
+    r"|(?<!you )(?:thinks?|thought|believes?) (?:that )?(?:i|my|we|our)) "
 )
+_PARTICLES = frozenset(("to", "at", "with", "for", "on", "in", "from", "about"))
 _OMITTED_I = re.compile(
     r"(?:(?:just|recently|finally|also|now|still|currently) )*"
     r"(?:(?P<been>been \w+ing)|(?P<am>(?:living|working|based|allergic) (?:in|at|as|for|to))|\w+) "
 )
+_AFTER_GAP = _PARTICLES | v.FREQUENCIES | {"once", "twice", "and", ".", "!", "?"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,27 +71,29 @@ def pieces(sentence: Words) -> Iterator[Piece]:
     parts = [(link, words) for link, part in _parts(sentence) if (words := fillers.trimmed(part))]
     question = any(word.low == "?" for word in sentence[-3:])
     asked = [bool(_ASKING.match(lowered(words[:3]))) for _, words in parts]
-    if question and parts and not any(asked) and not lowered(sentence[:2]).startswith("did i"):
+    if question and parts and not any(asked) and not _REMINDER.search(lowered(sentence[:8])):
         asked[-1] = True
     unreal = governed = False
     setting: Words = []
+    previous = None
     for (link, words), asks in zip(parts, asked, strict=True):
-        if not link.isdisjoint(_BREAKS | {"way", "btw"}) or {",", "but"} <= link:
+        if not link.isdisjoint(_FRESH_START) or {",", "but"} <= link:
             unreal = governed = False
-        if not link.isdisjoint(_REASONS | {"which"}) or (not question and "," in link):
+        if not link.isdisjoint(_REASONS) or "which" in link or (not question and "," in link):
             governed = False
+        if previous and previous.subject[0].low == "i" and words[0].low == "having" and len(words) > 2:
+            words = (
+                phrase("I have") + words[1:] if "VBN" in words[skip_adverbs(words[:-1], 1)].forms else words
+            )
         clause = None if asks or governed else _clause(words, setting)
         unreal = unreal or _unreal(words, clause)
         if unreal:
             continue
-        # In "Should I sell and we rent?" or "I plan that he cooks and I clean", the first part rules the rest.
+        # In "Is it true that I snore and my wife minds?", the question takes in both parts.
         governed = governed or asks
-        if clause is None and not asks and _SETTING.match(lowered(words[:6])):
-            setting = setting + words
-        elif clause and "and" in link and not setting:
-            setting = []
-        else:
-            setting = []
+        sets = clause is None and not asks and _SETTING.match(lowered(words[:6]))
+        setting = setting + words if sets else []
+        previous = clause or previous
         for each in _by_verb(clause) if clause else [None]:
             yield Piece(each.words if each else words, each, "which" in link)
 
@@ -155,11 +163,13 @@ def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
         return True
     if not joiners.isdisjoint(_BREAKS):
         return not (part[-1].number and rest[0].number)
+    if joiners == {"now", "that"} and part[0].low == "that":
+        return False  # "That is three times now that I have..."
     if "as" in joiners and "," not in joiners and any(word.low in ("as", "same", "such") for word in part):
         return False
     rest = rest[fillers.opening(rest) :]
     text = lowered(rest[:6])
-    if "," in joiners and text.startswith(("especially ", "such as ", "hoping ", "thanks ", "like ")):
+    if "," in joiners and _AFTERTHOUGHT.match(text):
         return True
     if _ASKING.match(text) and not joiners.isdisjoint((",", "so", ":")):
         return True
@@ -179,6 +189,8 @@ def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
         return True
     verb = clause.predicate[skip_adverbs(clause.predicate, 0)]
     sure = first in v.SUBJECTS | v.OWN or verb.low in v.AUXILIARIES or not verb.noun
+    after = clause.predicate[1:2]
+    sure = sure or (clause.subject[-1].name and any(not word.content for word in after))
     if not sure or (joiners == {"and"} and clause.setting and clause.setting[0].low in v.PREPOSITIONS):
         return False
     if joiners == {","} and clause.setting and first not in v.SUBJECTS:
@@ -191,18 +203,24 @@ def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
 
 
 def _relative(noun: Words, relative: Words) -> Words:
-    """ "my van" and "which I bought in May" give "I bought my van in May"."""
+    """From "my van" and "which I bought in May", makes "I bought my van in May"."""
     rest = relative[1:]
-    if not noun or not rest or relative[0].low == "where":
+    if not noun or len(rest) < 2 or relative[0].low == "where":
         return relative
     if noun[0].low in ("a", "an"):
         noun = phrase("the") + noun[1:]
     if rest[0].low not in ("i", "we"):
         return noun + rest
-    after = main_verb(rest[1:]) + 2
-    if after < len(rest) and rest[after].low in ("to", "at", "with") and not rest[-1].content:
-        return relative
-    return rest[:after] + noun + rest[after:]
+    gap = main_verb(rest[1:]) + 2
+    # Where the noun goes: after a preposition that lacks one, or else straight after the verb.
+    for at in range(gap, len(rest)):
+        if rest[at].low in _PARTICLES and (at + 1 == len(rest) or rest[at + 1].low in _AFTER_GAP):
+            return rest[: at + 1] + noun + rest[at + 1 :]
+        if rest[at].low in v.CONJUNCTIONS:
+            break
+    if gap < len(rest) and rest[gap].low in v.DETERMINERS - {"every", "each", "this"} | v.SUBJECTS | {"to"}:
+        return relative  # the verb has its object, so the noun belongs further on
+    return rest[:gap] + noun + rest[gap:]
 
 
 def _clause(words: Words, setting: Words, *, whole: bool = True) -> Clause | None:
@@ -227,10 +245,15 @@ def _clause(words: Words, setting: Words, *, whole: bool = True) -> Clause | Non
                 break
     if whole:
         words = _with_subject(words)
+    if lowered(words[:2]) == "me and " and (length := subject_length(phrase("Others and") + words[2:])):
+        return Clause(phrase("I") + words[1:length], words[length:], setting, hedge)
     length = subject_length(words)
     if not length:
         return None
-    return Clause([word for word in words[:length] if word.low != ","], words[length:], setting, hedge)
+    subject = [word for word in words[:length] if word.low != ","]
+    if len(subject) > 2 and lowered(subject[-2:]) == "and i ":
+        subject = phrase("I and") + subject[:-2]
+    return Clause(subject, words[length:], setting, hedge)
 
 
 def _with_subject(words: Words) -> Words:
@@ -239,6 +262,8 @@ def _with_subject(words: Words) -> Words:
     at = skip_adverbs(words, 0)
     if not found or at + 1 >= len(words):
         return words
+    if words[at].low in ("work", "live") and words[at + 1].low in ("at", "in") and words[-1].low == "now":
+        return phrase("I") + words[:at] + phrase(words[at].low) + words[at + 1 :]
     verb, after = words[at], words[at + 1]
     supplied = "I have" if found["been"] else "I am" if found["am"] else "I"
     if supplied == "I":
@@ -255,7 +280,7 @@ def _with_subject(words: Words) -> Words:
 
 
 def _by_verb(clause: Clause) -> Iterator[Clause]:
-    """ "I live in Lyon and work at Acme" as two clauses."""
+    """Makes two clauses of "I live in Lyon and work at Acme"."""
     words = clause.predicate
     first = words[skip_adverbs(words, 0)]
     main = main_verb(words)

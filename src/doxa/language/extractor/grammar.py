@@ -45,7 +45,9 @@ def subject_length(words: Words) -> int:
         return int(verb < len(words) and not words[verb].known and words[verb].low.endswith("ed"))
     if first.low in v.POINTERS and verb < len(words) and words[verb].low in v.AUXILIARIES:
         return 1
-    if not (first.content or first.low in v.DETERMINERS or first.low in ("both", "all", "one")):
+    if first.lemma in ("have", "be") or not (
+        first.content or first.low in v.DETERMINERS or first.low in ("both", "all", "one")
+    ):
         return 0
     verb = _verb(words)
     while verb > 1 and words[verb - 1].adverb:
@@ -64,13 +66,11 @@ def _verb(words: Words) -> int:
                 return 0
             at += main_verb(words[at + 1 :]) + 2
             continue
-        if (word.low in _NOT_IN_SUBJECT and word.low != "i") or (
-            guess and not word.content and not word.adverb and word.low not in v.AUXILIARIES
-        ):
-            break
         if word.low in v.AUXILIARIES and before.low != "to":
             return at
-        if word.low == "," and not (before.name or (at + 1 < len(words) and words[at + 1].name)):
+        if (word.low in _NOT_IN_SUBJECT and word.low != "i") or (guess and not (word.content or word.adverb)):
+            break
+        if word.low == "," and not any(each.name for each in words[at - 1 : at + 2]):
             break
         if before.low not in _BEFORE_NOUN and not before.low.endswith("'s") and _agrees(word, words[:at]):
             if not word.noun and (not guess or guess == at - 1):
@@ -84,8 +84,8 @@ def _agrees(verb: Word, subject: Words) -> bool:
     if "VBZ" in verb.forms or "VBD" in verb.forms:
         return True
     head = next((word for word in reversed(subject) if not word.adverb), subject[0])
-    plural = head.low.endswith("s") or head.low in ("i", "children", "people")
-    return "VBP" in verb.forms and (plural or (head.name and any(word.low == "and" for word in subject)))
+    joint = any(word.low == "and" for word in subject) and (head.name or head.low in v.BEINGS)
+    return "VBP" in verb.forms and (head.plural or joint or head.low in ("i", "children", "people"))
 
 
 def main_verb(predicate: Words) -> int:
@@ -117,17 +117,19 @@ def noun_phrase_end(words: Words, start: int) -> int:
 
 def closing_noun_phrase(words: Words) -> Words:
     """The noun phrase that the words end with, if it says which thing it means."""
-    start = len(words)
-    while start and len(words) - start < 6:
-        word = words[start - 1]
-        if not (word.content and (word.noun or not finite(word))) and not (
-            word.low == "," and words[-1].name and start == len(words) - 1
-        ):
-            break
-        start -= 1
-    if start < len(words) and start and words[start - 1].low in v.OWN | v.ARTICLES:
-        return [word for word in words[start - 1 :] if word.low != ","]
     names = len(words)
-    while names > start and words[names - 1].name:
+    while names and words[names - 1].name:
         names -= 1
+    if 1 < names < len(words) and words[names - 1].low == "by" and words[names - 2].name:
+        return closing_noun_phrase(words[: names - 1])  # the work, and not its author
+    for start in range(len(words) - 2, max(len(words) - 9, -1), -1):
+        word = words[start]
+        if word.low in v.OWN or word.low in v.ARTICLES:
+            if words[-1].content:
+                return [each for each in words[start:] if each.low != ","]
+            break
+        if word.low == "," and start == names - 1:
+            continue
+        if not word.content or (finite(word) and not word.noun):
+            break
     return words[names:]

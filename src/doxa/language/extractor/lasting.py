@@ -8,13 +8,17 @@ from doxa.language.extractor.words import Word, Words, lowered
 
 _MAX_WORDS = 45
 _PLANNED = re.compile(
-    r"\b(?:(?:am|is|are|was|were) (?:\w+ )?(?:going|about|supposed|planning|hoping|looking|trying|set) to "
-    r"(?!the |a |my )|(?:have|has|got) to |gonna |wanna |will |would |someday |one day |forward to )"
+    r"\b(?:(?:am|is|are|was|were) (?:\w+ )?(?:going|about|supposed|planning|hoping|looking|trying|set|off) "
+    r"to (?!the |a |my )|(?:have|has|got) to |gonna |wanna |will |would |someday |one day |forward to )"
 )
-_FUTURE = re.compile(
-    r"\b(?:tomorrow|tonight|soon|later|upcoming|next (?!to|door)\w+|this (?:weekend|evening)) "
+_FUTURE = re.compile(r"\b(?:tomorrow|tonight|soon|later|upcoming|next (?!to|door)\w+|this weekend) ")
+_TODAY = re.compile(r"\b(?:today|this (?:morning|afternoon|evening)) ")
+_SETTLED = re.compile(r"(?:on |to (?:go with|use|stick|keep|drop|adopt) )")
+_WHEREABOUTS = re.compile(
+    r"(?:at|on|in) (?:the|my) \w+ (?:right now |now |at the moment )|at (?:work|home) .*"
 )
-_PASSING = re.compile(r"\b(?:today|this (?:morning|afternoon)) ")
+_SKILLS = frozenset(("speak", "eat", "drink", "drive", "swim", "cook", "play", "read", "ride"))
+_HOW_OFTEN = v.TIMES | v.FREQUENCIES | {"anymore", "a", "lot", "together"}
 _EMPTY = v.VAGUE | v.FEELINGS | v.TIMES
 
 
@@ -23,48 +27,25 @@ def lasting(clause: Clause) -> bool:
     if len(words) > _MAX_WORDS or not _english(words) or any(word.low in v.SECOND_PERSON for word in words):
         return False
     at = main_verb(clause.predicate)
-    helpers, verb, rest = clause.predicate[:at], clause.predicate[at], clause.predicate[at + 1 :]
     first = clause.predicate[skip_adverbs(clause.predicate, 0)]
-    rest = rest + clause.setting
-    text = lowered(clause.predicate + clause.setting)
-    past = "VBD" in first.forms and first.lemma != "be" if "VBP" not in first.forms else False
-    past = past or first.low in ("was", "were")
-    done = past or (first.lemma == "have" and at > 0 and "VBG" not in verb.forms)
+    verb, rest = clause.predicate[at], clause.predicate[at + 1 :] + clause.setting
+    if verb.lemma == "keep" and rest and "VBG" in rest[0].forms and len(rest) > 1 and not rest[1].noun:
+        verb, rest = rest[0], rest[1:]  # "keep thinking" is thinking
     speaker = clause.subject[0].low in ("i", "we")
+    past = first.low in ("was", "were") or ("VBD" in first.forms and "VBP" not in first.forms)
+    done = past or (first.lemma == "have" and at > 0 and "VBG" not in verb.forms)
+    text = lowered(clause.predicate + clause.setting)
     if _PLANNED.search(text) or not _asserted(first, verb, rest, speaker=speaker):
         return False
-    figures = any(word.number for word in rest)
-    if not done and (
-        (_FUTURE.search(text) and (speaker or "VBG" in verb.forms)) or (_PASSING.search(text) and not figures)
-    ):
+    if not done and _FUTURE.search(text) and (speaker or "VBG" in verb.forms):
         return False
-    if any(word.low in v.TRAITS for word in words) and verb.lemma not in v.INTENDING | {"look"}:
+    if not done and _TODAY.search(text) and not _figures(rest):
+        return False
+    if any(word.low in v.TRAITS for word in words) and verb.lemma != "look":
         return True
-    particular = figures or any(word.name for word in rest)
-    changed = verb.lemma in v.CHANGING or (verb.lemma in ("get", "give", "take") and _acquired(rest))
-    if _passing(verb, rest, particular=particular, figures=figures):
+    if _passing(verb, rest) and not _figures(clause.subject):
         return False
-    substance = [word for word in rest if word.content and word.low not in _EMPTY]
-    owner = any(word.low in v.OWN for word in clause.subject)
-    if not substance and not (
-        changed and done and (owner or verb.lemma in ("quit", "retire", "graduate", "resign"))
-    ):
-        return False
-    if speaker or any(word.low == "i" for word in clause.subject):
-        if any(word.low == "all" for word in helpers):
-            return False  # "We all need a break."
-        # A thing done once is an episode, and the turn itself remembers that.
-        return not past or changed or particular
-    if not any(word.content and word.low not in _EMPTY for word in clause.subject):
-        return clause.subject[0].low in ("there", "it") and figures
-    if owner:
-        return not past or changed or particular
-    if any(word.low in v.FEELINGS for word in rest) and not figures:
-        return False
-    named = any(word.name for word in clause.subject)
-    if past:
-        return (changed and (named or particular)) or figures
-    return particular or named or clause.subject[0].low == "the"
+    return _substantial(clause, verb, rest, past=past)
 
 
 def _english(words: Words) -> bool:
@@ -72,37 +53,89 @@ def _english(words: Words) -> bool:
     return sum(word.known for word in plain) * 5 >= len(plain) * 3
 
 
+def _figures(words: Words) -> bool:
+    return any(word.number for word in words)
+
+
+def _particulars(words: Words) -> bool:
+    """Whether there is a figure or a name, other than that of the person spoken to."""
+    addressed = len(words) > 1 and words[-2].low == "," and words[-1].name
+    return any(word.particular for word in (words[:-2] if addressed else words))
+
+
+def _habitual(words: Words) -> bool:
+    return any(word.low in v.FREQUENCIES and word.low != "always" for word in words)
+
+
 def _asserted(first: Word, verb: Word, rest: Words, *, speaker: bool) -> bool:
+    """Whether it says how things are, and not how they might or should be."""
     if first.low in ("can", "cannot"):
-        skill = verb.lemma in ("speak", "eat", "drink", "drive", "swim", "cook", "play", "read", "ride")
-        return skill or any(word.number for word in rest)
+        return verb.lemma in _SKILLS or _figures(rest)
     if first.low in v.MODALS:
         return first.low == "must" and not speaker
-    if verb.lemma == "need" and not speaker:
-        return True
+    if verb.lemma == "need":
+        # A requirement, as in "I need 200 points to qualify", and not a request.
+        return not speaker or (_figures(rest[:2]) and any(word.low == "to" for word in rest))
+    if verb.low == "decided":
+        return bool(_SETTLED.match(lowered(rest[:3])))
     return verb.lemma not in v.INTENDING and verb.low not in v.INTENDING
+
+
+def _passing(verb: Word, rest: Words) -> bool:
+    """Whether it is a mood, a reaction or a verdict."""
+    if verb.low in v.FEELINGS and verb.lemma not in v.CHANGING:
+        return True
+    after = rest[0].low if rest else ""
+    weighty = (word.low for word in rest if word.content or word.low in v.PREPOSITIONS)
+    opening = next((low for low in weighty if low not in ("big", "huge", "real")), "")
+    if verb.lemma == "be" and _WHEREABOUTS.fullmatch(lowered(rest)):
+        return True
+    if verb.lemma in ("be", "have", "get") and (opening in v.FEELINGS or opening in v.GRIPES):
+        counted = _figures(rest) and (verb.lemma != "be" or opening == "down")
+        return not counted and not (verb.lemma != "be" and _particulars(rest))
+    if verb.lemma in v.LIKING:
+        return after in v.QUESTION_WORDS or (after == "the" and not _particulars(rest))
+    if verb.lemma not in v.REACTING:
+        return False
+    if verb.lemma in ("look", "feel", "seem", "sound") or after in ("to", "me", "us", "that"):
+        return True
+    studying = verb.low == "learning" or (verb.lemma == "give" and after == "up")
+    return not (_particulars(rest) or studying or _habitual(rest))
+
+
+def _substantial(clause: Clause, verb: Word, rest: Words, *, past: bool) -> bool:
+    """Whether it says enough, given whom it is about. The less personal it is, the more it takes."""
+    subject = clause.subject
+    particular = _particulars(rest)
+    changed = verb.lemma in v.CHANGING or (verb.lemma in ("get", "give", "take") and _acquired(rest))
+    personal = subject[0].low == "i" or any(word.low in v.OWN for word in subject)
+    if not _informative(rest):
+        if verb.lemma in v.HABITS or verb.lemma in ("work", "live"):
+            return personal and all(word.adverb or word.low in _HOW_OFTEN for word in rest)
+        return personal and changed and past and _informative(subject)
+    if subject[0].low == "we":
+        # It may well mean everybody, or take in the person spoken to.
+        everyone = any(word.low in ("all", "both", "each") for word in clause.predicate[:3])
+        owns = verb.lemma == "have" and rest[0].low in ("a", "an", "no") and not past
+        return not everyone and (particular or changed or owns or _habitual(clause.words))
+    if subject[0].low != "i" and not _informative(subject):
+        return (personal or subject[0].low in ("there", "it")) and _figures(rest)
+    if personal:
+        # A thing done once is an episode, and the turn itself remembers that.
+        return not past or changed or particular
+    if any(word.low in v.FEELINGS for word in rest) and not _figures(clause.words):
+        return False
+    named = any(word.name for word in subject)
+    if past:
+        return (changed and (named or particular)) or _figures(rest)
+    return particular or named or subject[0].low == "the" or _figures(subject)
+
+
+def _informative(words: Words) -> bool:
+    return any(word.content and word.low not in _EMPTY for word in words)
 
 
 def _acquired(rest: Words) -> bool:
     return bool(rest) and (
         rest[0].low in ("a", "an", "up", "rid", "new", "over") or rest[0].lemma in v.CHANGING
     )
-
-
-def _passing(verb: Word, rest: Words, *, particular: bool, figures: bool) -> bool:
-    """Whether it is a mood, a reaction or a verdict."""
-    if verb.low in v.FEELINGS and verb.lemma not in v.CHANGING:
-        return True
-    opening = next((word for word in rest if word.content or word.low in v.PREPOSITIONS), None)
-    if verb.lemma in ("be", "have", "get") and opening and opening.low in v.FEELINGS | {"bit", "little"}:
-        return not (figures and (verb.lemma != "be" or opening.low == "down"))
-    if verb.lemma in v.LIKING:
-        return bool(rest) and (rest[0].low in v.QUESTION_WORDS or (rest[0].low == "the" and not particular))
-    if verb.lemma in v.REACTING:
-        if verb.lemma in ("look", "feel", "seem", "sound") or (
-            rest and rest[0].low in ("to", "me", "us", "that")
-        ):
-            return True
-        studying = verb.low == "learning" or (verb.lemma == "give" and bool(rest) and rest[0].low == "up")
-        return not (particular or studying or any(word.low in v.FREQUENCIES for word in rest))
-    return False

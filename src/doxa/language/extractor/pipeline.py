@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from doxa.language.extractor import vocabulary as v
-from doxa.language.extractor.clauses import pieces
+from doxa.language.extractor.clauses import Piece, pieces
 from doxa.language.extractor.days import dated
 from doxa.language.extractor.grammar import Clause
 from doxa.language.extractor.lasting import lasting
-from doxa.language.extractor.mentions import mentioned, role
+from doxa.language.extractor.mentions import mentioned, role, tally
 from doxa.language.extractor.pronouns import Referents
 from doxa.language.extractor.prose import sentences
 from doxa.language.extractor.wording import name_of, sentence
@@ -42,21 +42,22 @@ def _statements(text: str) -> Iterator[tuple[Clause, float]]:
     for written in sentences(text):
         before: Words = []
         for piece in pieces(read(written)):
-            if implied := role(before, piece.clause):
-                yield from [(implied, _IMPLIED)] if lasting(implied) else []
-            clause = referents.resolved(piece.clause) if piece.clause else None
-            # "Which is" may speak of all that went before, unless it gives a particular.
-            if (
-                clause
-                and piece.aside
-                and not any(word.particular or word.low in v.TRAITS for word in clause.predicate)
-            ):
-                clause = None
-            if clause and lasting(clause):
-                yield clause, _STATED
-            else:
-                for each in mentioned(piece.words):
-                    if Referents().resolved(each) and lasting(each):
-                        yield each, _IMPLIED
+            stated = _stated(piece, referents)
+            implied = [role(before, piece.clause), *([] if stated else mentioned(piece.words))]
+            for clause in implied:
+                if clause and Referents().resolved(clause) and lasting(clause):
+                    yield clause, _IMPLIED
+            if stated:
+                yield stated, _STATED
             referents.note(piece.words)
             before = piece.words
+
+
+def _stated(piece: Piece, referents: Referents) -> Clause | None:
+    clause = piece.clause and (tally(piece.words) or piece.clause)
+    clause = clause and referents.resolved(clause)
+    if clause is None or not lasting(clause):
+        return None
+    # "Which is" may speak of all that went before, unless it gives a particular.
+    vague = not any(word.particular or word.low in v.TRAITS for word in clause.predicate)
+    return None if piece.aside and vague and clause.subject[0].low != "i" else clause

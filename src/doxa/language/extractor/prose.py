@@ -33,8 +33,9 @@ _LOWER_START = re.compile(r"(?<=[!?]) +|(?<=\.) +(?=(?:i|im|my|we|our|it|he|she|
 _PLAIN = str.maketrans("‘’“”«»„\u00a0", '\'\'""""" ', GLUE + "\r\x00")
 
 _JOKE = re.compile(
-    r"\b(?:(?:just|only|i'?m|i am|i was) (?:kidding|joking)|j/?k|yeah,? right|in my dreams|said no one"
-    r"|april fools?)\b|(?<!\S)/s\b|(?:^|[,(] ?|\.\.\. ?)(?:kidding|joking|not really|as if|i wish|not)[.!)]*$",
+    r"\b(?:(?:just|only|i'?m|i am|i was) (?:kidding|joking)|(?-i:jk|j/k)|yeah,? right|in my dreams"
+    r"|said no one|april fools?)\b|(?<!\S)/s(?!\S)"
+    r"|(?:^|[,(] ?|\.\.\. ?)(?:kidding|joking|jk|not really|as if|i wish|not)[.!)]*$",
     re.IGNORECASE,
 )
 # What follows one of these is somebody else's text, or make-believe.
@@ -42,7 +43,7 @@ _HANDOVER = re.compile(
     r"\b(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|correct|edit|wrote|writes|said|says"
     r"|reads|e-?mail|message|letter|draft|essay|story|poem|lyrics|review|transcript|example|sentence|text)\b"
     r"[^:.!?]{0,60}:(?!\S)"
-    r"|^(?:(?:ok|okay|now|so|please),? )?(?:(?:let's|let us) (?:say|pretend|imagine|suppose|assume|role-?play)"
+    r"|^(?:(?:ok|okay|now|so|please),? )?(?:let(?:'s| us) (?:say|pretend|imagine|suppose|assume|role-?play)"
     r"|pretend|imagine|suppose|hypothetically|role-?play)\b",
     re.IGNORECASE,
 )
@@ -55,7 +56,7 @@ def sentences(text: str) -> Iterator[str]:
         if len(sentence) > _MAX_SENTENCE:
             continue
         if joke := _JOKE.search(sentence):
-            if held and len(sentence[: joke.start()].split()) > 2:
+            if held and len(sentence[: joke.start()].split()) > 2:  # the joke is this sentence
                 yield held
             held = None
             continue

@@ -75,6 +75,8 @@ CHANGING = _words(
     "work grow bear diagnose rent increase reduce cut raise win keep store settle engage split subscribe "
     "study lay transfer reschedule postpone remove disable enable deprecate own"
 )
+# These say something of a person with no object at all.
+HABITS = _words("smoke drink drive swim cycle vape snore cook gamble meditate quit retire graduate resign")
 LIKING = _words("love like enjoy adore hate prefer dislike")
 # Moods and verdicts: true of a moment, or a matter of taste.
 FEELINGS = _words(
@@ -89,6 +91,7 @@ FEELINGS = _words(
     "powerful worth best better blast joy breathtaking supportive sweet precious magical priceless right "
     "wrong true key essential crucial trouble positive meaningful unforgettable therapeutic rough"
 )
+GRIPES = _words("bit little question questions issue issues problem problems difficulty help")
 # Words that say too little for a statement to rest on them.
 VAGUE = _words(
     "thing things stuff something anything everything nothing someone anyone everyone everybody nobody lot "
@@ -96,7 +99,8 @@ VAGUE = _words(
     "others experience experiences journey moments memories feeling feelings chance look try go going doing "
     "get getting got new little big whole same different own real together forward ahead along away tips "
     "advice help suggestions recommendations support love passion dream dreams goal goals plan plans "
-    "pic pics picture photo heart mind difference progress sense couple while soon"
+    "pic pics picture photo heart mind difference progress sense couple while soon "
+    "future attitude balance energy strength adventure backs other's"
 )
 TRAITS = _words(
     "vegan vegetarian pescatarian allergic intolerant diabetic pregnant married single divorced engaged "

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import lemminflect
@@ -11,8 +11,10 @@ from doxa.language.extractor import vocabulary as v
 from doxa.language.extractor.prose import GLUE
 
 _TOKEN = re.compile(
-    r"\"[^\" ]+\"|`[^` ]+`|(?<!\w)'[^ ]+'(?!\w)|https?://[^ ]*[\w/]|(?:[A-Za-z]\.){2,}|(?:Dr|Mrs?|Ms|St|Mt)\."
-    r"|(?:(?<!\w)(?:[-+$€£¥₹#@.]|~?/|~))?\w+(?:(?:[-'./@+&°]|(?<=\d)[,:–](?=\d))\w+)*(?:[%+#€]+|(?<=s)'(?= ))?"
+    r"\"[^\" ]+\"|`[^` ]+`|(?<!\w)'[^ ]+'(?!\w)|https?://[^ ]*[\w/]"
+    r"|(?:[A-Za-z]\.){2,}|(?:Dr|Mrs?|Ms|St|Mt)\."
+    r"|(?:(?<!\w)(?:[-+$€£¥₹#@.]|~?/|~))?\w+(?:(?:[-'./@+&°]|(?<=\d)[,:–](?=\d))\w+)*"
+    r"(?:[%+#€]+|(?<=s)'(?= ))?"
     r"|\.{2,}|--|\S"
 )
 _CONTRACTED = re.compile(r"(\w+?)(n't|'m|'ve|'re|'ll|'d)|(it|that|there|here|he|she|what|who|how|let)('s)")
@@ -22,6 +24,7 @@ _IRREGULAR = {"can't": "cannot", "cant": "cannot", "won't": "will not", "im": "I
 }
 # After "my dog's", these show that it is not a possessive.
 _AFTER_IS = v.ARTICLES | {"been", "got", "not", "now", "in", "at", "on", "called", "named"}
+_STRESSED = v.NEGATIONS | v.ADVERBS | v.LIKING | v.EMPHASIS
 _SPACING = re.compile(r" (?=[,;:)])|(?<=\() ")
 
 
@@ -44,6 +47,10 @@ class Word:
         )
 
     @property
+    def plural(self) -> bool:
+        return self.low.endswith("s") and not self.low.endswith(("ss", "'s", "us"))
+
+    @property
     def particular(self) -> bool:
         return self.name or self.number
 
@@ -52,20 +59,21 @@ Words = list[Word]
 
 
 def read(sentence: str) -> Words:
+    """The words of a sentence, with contractions spelled out."""
     tokens = [part for token in _TOKEN.findall(sentence) for part in _expanded(token)]
     shouted = sentence.isupper()
     words = [_word(token, plain=at == 0 or shouted) for at, token in enumerate(tokens)]
     for at in range(len(words) - 2, -1, -1):
         this, after = words[at], words[at + 1]
-        if this.low.endswith("'s") and after.low in _AFTER_IS:
+        if this.low.endswith("'s") and (after.low in _AFTER_IS or _only_a_value(words, at)):
             verb = "has" if after.low in ("been", "got") else "is"
             words[at : at + 1] = [_word(this.text[:-2], plain=at == 0), _word(verb)]
         elif this.low == "is" and after.low in ("been", "got"):
             words[at] = _word("has")
         elif this.low == "would" and "VBN" in after.forms and "VB" not in after.forms:
             words[at] = _word("had")
-        elif after.text == "I" and this.name and not words[min(at + 2, len(words) - 1)].lemma:
-            words[at + 1] = _word("I", plain=False) if _opens(words, at + 2) else Word("I", "I", name=True)
+        elif after.text == "I" and this.name and not any(w.lemma or w.adverb for w in words[at + 2 : at + 3]):
+            words[at + 1] = Word("I", "I", name=True)  # as in "World War I"
     return words
 
 
@@ -86,17 +94,18 @@ def third_person(verb: Word) -> str:
     """The form that goes with "she", of a verb that goes with "I"."""
     if verb.low == "am":
         return "is"
-    if (
-        verb.low in v.MODALS
-        or (verb.known and "VBP" not in verb.forms)
-        or verb.low.endswith("ed") > verb.known
-    ):
-        return verb.text
-    return str(lemminflect.getInflection(verb.low, "VBZ")[0])
+    present = "VBP" in verb.forms if verb.known else not verb.low.endswith("ed")
+    return inflected(verb.low, "VBZ") if present and verb.low not in v.MODALS else verb.text
 
 
-def _opens(words: Words, at: int) -> bool:
-    return at < len(words) and (words[at].adverb or words[at].low in v.AUXILIARIES)
+def inflected(lemma: str, form: str) -> str:
+    return str(lemminflect.getInflection(lemma, form)[0])
+
+
+def _only_a_value(words: Words, at: int) -> bool:
+    """Whether this is the "'s" of "My cat's 7 now", a sentence with no other verb."""
+    opens = at == 1 and words[0].low in v.OWN and words[at + 1].particular
+    return opens and all(word.noun or not word.lemma for word in words[at + 1 :]) and len(words) < 8
 
 
 def _expanded(token: str) -> list[str]:
@@ -111,27 +120,21 @@ def _expanded(token: str) -> list[str]:
 
 def _word(text: str, *, plain: bool = False) -> Word:
     """With `plain`, a capital letter is no sign of a name."""
-    # Only the dictionary's own words are kept, so that the cache holds nothing that was erased.
     low = text.lower()
     entry = _entry(low) if len(low) < 30 and low.isalpha() else None
     if low == "i":
         return Word("I", low, known=True)
     if entry and (text == low or plain):
-        return entry if low in v.FUNCTION_WORDS or text == low else _respelled(entry, text)
-    if entry and text.isupper() and low in v.NEGATIONS | v.ADVERBS | v.LIKING:
+        return entry if low in v.FUNCTION_WORDS or text == low else replace(entry, text=text)
+    if entry and text.isupper() and low in _STRESSED:
         return entry
     number = any(map(str.isdigit, low)) or low.partition("-")[0] in v.NUMBERS
     name = (text != low and not (plain and low in v.TIMES)) or (len(text) > 2 and text[0] in "\"'`/~")
     return Word(text, text if low in v.FUNCTION_WORDS else low, name, number, noun=low[0].isalnum() or name)
 
 
-def _respelled(entry: Word, text: str) -> Word:
-    return Word(
-        text, entry.low, False, entry.number, entry.lemma, entry.forms, entry.noun, entry.adverb, True
-    )
-
-
 def _entry(low: str) -> Word | None:
+    # The cache keeps only the dictionary's own words, so it holds no name that has since been erased.
     try:
         return _known(low)
     except KeyError:
