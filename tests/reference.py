@@ -121,10 +121,13 @@ class Reference:
         if not twin:
             new.depends_on = []
             self._add(new)
+        if twin and word.tier >= twin.tier:
+            twin.valid_from = twin.valid_from or new.valid_from
         self._speak(thing, word)
         self._depend(thing, wanted)
         if exclusive:
             self._adjudicate(thing, word)
+        self._resume()
         return thing
 
     def assert_at(self, new):
@@ -153,9 +156,7 @@ class Reference:
         for scope in dict.fromkeys(scopes) if thing.path else ():
             if winner := self.winner(thing.path, scope):
                 self._detect(winner, scope, unmet=True)
-        for waiting in [t for t in self.things if t.successor is thing and t.status == "active"]:
-            waiting.valid_to = waiting.successor = None
-            self._adjudicate(waiting, max(waiting.words, key=lambda word: word.said))
+        self._resume()
         return thing
 
     # Claims
@@ -164,8 +165,17 @@ class Reference:
         if (held.slot, held.value, held.scope) != (new.slot, new.value, new.scope) or held.retired:
             return False
         if new.valid_from:
-            return new.valid_from == held.valid_from
+            return new.valid_from == held.valid_from or (not held.valid_from and new.valid_from <= held.said)
         return (held.valid_from or 0) <= new.said < held.ends
+
+    def _resume(self):
+        """A value that is retired before it begins ends nothing."""
+        for thing in self.things:
+            if thing.status == "active" and thing.successor and thing.successor.retired:
+                thing.valid_to = thing.successor = None
+                self._adjudicate(thing, None)
+                return self._resume()
+        return None
 
     def _speak(self, thing, word):
         for old in thing.words:
@@ -202,13 +212,13 @@ class Reference:
             if earlier.valid_to <= NOW:
                 self._supersede(earlier)
             return
-        if loser := self._recanted(new, old, word):
+        if loser := word and self._recanted(new, old, word):
             rest = [each for each in loser.words if each.source != word.source]
             if rest:
                 loser.words = rest
                 if known:
                     self.disputes.add(pair)
-                self._decide(new, old, word)
+                self._decide(new, old, None)
                 return
         else:
             weak, strong = sorted((new, old), key=lambda t: t.confidence)

@@ -2,6 +2,7 @@
 // away, so the cost follows the claims that still stand.
 RETURN {
   predicates: COLLECT { UNWIND $predicates AS uid MATCH (p:Predicate {uid: uid}) RETURN [p.name, p.cardinality] },
+  broad: [scope IN $scopes WHERE EXISTS { MATCH (:Scope {within: scope[1]}) } | scope[0]],
   items: COLLECT {
     CALL () {
       // Near in meaning.

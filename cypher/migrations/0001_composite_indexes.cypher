@@ -7,4 +7,5 @@ CREATE INDEX conflict_rack IF NOT EXISTS FOR (c:Conflict) ON (c.rack, c.closed, 
 CREATE INDEX conflict_order IF NOT EXISTS FOR (c:Conflict) ON (c.shelf, c.seq);
 CREATE INDEX conflict_project_order IF NOT EXISTS FOR (c:Conflict) ON (c.rack, c.seq);
 CREATE INDEX change_time IF NOT EXISTS FOR (c:Change) ON (c.project, c.at);
+CREATE INDEX task_lane IF NOT EXISTS FOR (t:Task) ON (t.lane, t.seq);
 CALL db.awaitIndexes(600);

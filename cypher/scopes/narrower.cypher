@@ -1,5 +1,4 @@
-// The scopes in use that have all the pairs of one of $scopes. A scope has a node for each of its pairs.
-UNWIND $scopes AS scope
-MATCH (s:Scope {pair: scope.pair})
-WHERE all(pair IN scope.pairs WHERE pair IN s.pairs)
+// The scopes in use that are narrower than one of these. A scope has a node under each broader one.
+UNWIND $broader AS within
+MATCH (s:Scope {within: within})
 RETURN DISTINCT s.digest AS row

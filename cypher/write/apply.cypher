@@ -31,8 +31,10 @@ CALL () {
 CALL () {
   UNWIND $edits AS row
   // @include write/_ends
-  MATCH (origin)-[e {until: $open}]->(target)
-  WHERE type(e) = row.type AND coalesce(e.source, '') = row.tag
+  // As a route, because in an empty store Neo4j would plan a plain edge as a scan of all edges.
+  MATCH (origin)-[route*0..1]->(target)
+  WITH row, route[0] AS e
+  WHERE e.until = $open AND type(e) = row.type AND coalesce(e.source, '') = row.tag
   SET e += row.properties
 }
 CALL () {
@@ -55,6 +57,11 @@ CALL () {
   UNWIND $predicates AS row
   MERGE (p:Predicate {uid: row.uid})
   SET p = row
+}
+CALL () {
+  UNWIND $tasks AS row
+  CREATE (t:Task)
+  SET t = row
 }
 CALL () {
   UNWIND $changes AS row

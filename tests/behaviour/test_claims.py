@@ -3,6 +3,7 @@ from itertools import permutations
 import pytest
 
 import doxa
+from doxa.services import timeline
 from tests.behaviour.helpers import day, ids, rent, texts
 
 
@@ -49,8 +50,9 @@ def test_two_spellings_of_a_value_are_one_claim(kb, one, other):
 
 
 def test_versions_are_not_read_as_numbers(kb):
-    old = kb.claim(subject="api", predicate="version", object="1.1")
-    assert kb.claim(subject="api", predicate="version", object="1.10").superseded == [old.id]
+    versions = ["1.1", "1.10", "1.1b", "1.10b"]
+    written = kb.claim_many({"subject": "api", "predicate": "version", "object": each} for each in versions)
+    assert [each.superseded for each in written[1:]] == [[each.id] for each in written[:-1]]
 
 
 def test_a_separator_inside_a_value_does_not_collide(kb):
@@ -210,16 +212,17 @@ def test_retraction_does_not_revive_and_covers_the_source(kb):
 
 
 def test_a_turn_and_its_claim_are_one_hit_and_the_turn_outlives_it(kb):
-    turn = kb.remember("Our rent is 900 a month, can you believe it?", speaker="Ana")
+    turn = kb.remember("Our flat's rent is 900, and Miso has her own room.", speaker="Ana", extract=False)
     claim = rent(kb, 900, evidence=turn.id, speaker="Ana")
-    assert ids(kb.recall("rent")) == [claim.id]
+    assert ids(kb.recall("flat rent")) == [claim.id]
+    assert ids(kb.recall("Does Miso have a room?")) == [turn.id]
 
     update = rent(kb, 950, speaker="Ana")
     assert [(hit.id, hit.outdated) for hit in kb.recall("flat rent")] == [(update.id, False), (turn.id, True)]
 
 
 def test_a_claim_that_loses_its_last_source_is_orphaned_until_it_has_another(kb):
-    turn = kb.remember("The rent is 900.")
+    turn = kb.remember("The rent is 900.", extract=False)
     claim = rent(kb, 900, evidence=turn.id)
     plan = kb.assert_at("/budget", "Fits", depends_on=claim.id)
 
@@ -242,3 +245,70 @@ def test_evidence_must_be_a_turn_that_stands(kb):
     for evidence, fix in ((fact.id, "depends_on"), (turn.id, "still stands")):
         with pytest.raises(doxa.InvalidArgument, match=fix):
             kb.claim("We can afford it.", evidence=evidence)
+
+
+def test_a_sources_old_remark_does_not_retire_what_others_hold(kb):
+    fact = rent(kb, 900, source="lease", at="2021")
+    rent(kb, 900, source="bank", at="2021")
+    rent(kb, 950, source="ana", at="2020")
+    assert rent(kb, 900, source="ana", at="2010").status == "active"
+    assert kb.get(fact.id).source_count == 2
+
+
+def test_dates_that_come_later_go_on_the_same_claim(kb):
+    first = rent(kb, 900)
+    plan = kb.assert_at("/budget", "Fits", depends_on=first.id)
+    assert rent(kb, 900, valid_from="2020", source="lease").id == first.id
+
+    ended = rent(kb, 900, valid_to="2024")
+    item = kb.get(first.id)
+    assert (ended.id, item.valid_from, item.valid_to, item.source_count) == (
+        first.id,
+        day(2020),
+        day(2024),
+        2,
+    )
+    assert (ended.affected, kb.get(plan.id).health) == ([plan.id], "orphaned")
+
+
+def test_a_claim_that_runs_out_orphans_what_rests_on_it(service, kb, monkeypatch):
+    lease = rent(kb, 900, valid_to="2080")
+    plan = kb.assert_at("/budget", "Fits", depends_on=lease.id)
+    assert plan.health == "live"
+    monkeypatch.setattr(service.clock, "ahead", day(2080, 1, 2) - service.clock())
+    assert kb.settle() == kb.settle() == plan.revision + 1
+    assert "which ended on 2080-01-01" in str(kb.why(plan.id))
+
+
+def test_a_write_just_after_a_value_has_ended_does_not_lose_its_cascade(service, kb, monkeypatch):
+    old = rent(kb, 900, valid_from="2020")
+    plan = kb.assert_at("/budget", "Fits", depends_on=old.id)
+    rent(kb, 950, valid_from="2085")
+    with monkeypatch.context() as patch:
+        patch.setattr(timeline, "lapse_due", lambda *_: None)
+        monkeypatch.setattr(service.clock, "ahead", day(2085, 1, 2) - service.clock())
+        rent(kb, 900, valid_from="2020", source="bank")
+    kb.settle()
+    assert kb.get(plan.id).health == "challenged"
+
+
+def test_a_value_is_not_ended_by_a_successor_that_nobody_believes(kb):
+    today = rent(kb, 900, valid_from="2020")
+    rent(kb, 950, valid_from="2095", confidence=0.7)
+    better = rent(kb, 990, valid_from="2095", confidence=0.95, source="lease")
+    assert kb.get(today.id).superseded_by == better.id
+    kb.retract(better.id)
+    assert ids(kb.recall("rent", valid_at="2096")) == [today.id]
+
+
+def test_two_people_who_say_i_are_two_people(kb):
+    rows = [("I live in Paris.", "Ana"), ("I live in Paris.", "Bo"), ("I live in Lyon.", "Cy")]
+    written = kb.claim_many({"text": text, "speaker": speaker} for text, speaker in rows)
+    assert (len(set(ids(written))), kb.conflicts(include_closed=True)) == (3, [])
+    assert len(kb.recall("Paris", limit=2)) == 2
+
+
+def test_the_same_words_with_and_without_a_triple_are_one_hit(kb):
+    kb.claim("The rent is 900.")
+    rent(kb, 900, text="The rent is 900.")
+    assert texts(kb.recall("rent")) == ["The rent is 900."]

@@ -121,6 +121,7 @@ def test_the_past_does_not_move(service, kb):
         return (
             items,
             list(kb.conflicts(as_of=as_of)),
+            list(kb.conflicts(as_of=as_of, valid_at="2022")),
             kb.resolve("/budget", as_of=as_of),
             [kb.why(item.id, as_of=as_of) for item in items],
             sorted(ids(kb.recall("flat rent", as_of=as_of))),

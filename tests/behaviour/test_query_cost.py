@@ -10,7 +10,7 @@ from doxa.store import cypher
 from tests.behaviour.helpers import rent
 
 QUERIES = cypher.as_run()
-ANA = {"user_id": "ana"}
+ANA = {"app": "shop", "user_id": "ana"}
 
 
 def operators(plan):
@@ -28,7 +28,7 @@ def test_no_query_scans(service, name):
 
 def everything(kb):
     """Uses each verb, on a few items of its own."""
-    turn = kb.remember("The rent went up.", session="talk", key="k")
+    turn = kb.remember("The rent went up.", session="talk", key="k", extract=False)
     old = rent(kb, 900, valid_from="2020", evidence=turn.id)
     base = kb.assert_at("/budget", "Fits", depends_on=old.id)
     kb.assert_at("/plan", "Stay", depends_on="/budget", scope=ANA)
@@ -49,7 +49,7 @@ def everything(kb):
 
 
 def fill(kb, count):
-    kb.remember_many({"text": f"Turn {n}", "scope": {"user_id": f"u{n}"}} for n in range(count))
+    kb.remember_many({"text": f"Turn {n}", "scope": ANA | {"user_id": f"u{n}"}} for n in range(count))
     kb.claim_many({"subject": f"s{n // 2}", "predicate": "version", "object": n} for n in range(count))
     kb.settle()
 

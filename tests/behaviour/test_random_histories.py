@@ -81,11 +81,18 @@ class History:
             t.id: (t.status, model.health(t), pytest.approx(t.confidence), t.valid_from, t.valid_to)
             for t in model.things
         }
+        held = {t.id for t in model.things if (t.valid_from or 0) <= 2012 < t.ends}
         facts = {t.id for t in model.things if t.slot and t.is_fact}
         stacks = {
             (path, scope): [t.id for t in model.ranked(path, scope)] for path in PATHS for scope in SCOPES
         }
-        return {"items": items, "facts": facts, "stacks": stacks, "conflicts": model.open_conflicts()}
+        return {
+            "items": items,
+            "facts": facts,
+            "held in 2012": held,
+            "stacks": stacks,
+            "conflicts": model.open_conflicts(),
+        }
 
     def observed(self, as_of):
         listed = list(self.kb.items(include_narrower=True, as_of=as_of))
@@ -100,6 +107,9 @@ class History:
                 i.id: (i.status, i.health, i.confidence, year(i.valid_from), year(i.valid_to)) for i in listed
             },
             "facts": {item.id for item in listed if item.kind == "fact"},
+            "held in 2012": {
+                item.id for item in self.kb.items(include_narrower=True, as_of=as_of, valid_at="2012")
+            },
             "stacks": {(path, scope): self.stack(path, scope, as_of) for path in PATHS for scope in SCOPES},
             "conflicts": (disputes, flags),
         }
@@ -121,12 +131,12 @@ def assert_same(observed, expected):
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_the_service_agrees_with_the_model_live_and_as_of_every_revision(kb, seed):
     history = History(seed, kb)
-    states = [history.expected()]
+    states = {0: history.expected()}
     for _ in range(STEPS):
         if written := history.step():
-            before, now = states[-1]["items"], history.expected()
-            states.append(now)
-            assert written.revision == len(states) - 1
+            before, now = states[max(states)]["items"], history.expected()
+            assert written.revision > max(states)  # background work takes revisions too
+            states[written.revision] = now
             assert_same(history.observed(None), now)
 
             others = [id for id in before if id != written.id]
@@ -134,7 +144,9 @@ def test_the_service_agrees_with_the_model_live_and_as_of_every_revision(kb, see
                 id for id in others if before[id][0] == "active" and now["items"][id][0] == "superseded"
             }
             assert set(written.superseded) == fallen
-            assert set(written.affected) <= {id for id in before if before[id][1] != now["items"][id][1]}
+            scope = next(thing.scope for thing in history.model.things if thing.id == written.id)
+            seen = [thing.id for thing in history.model.things if thing.scope <= scope and thing.id in before]
+            assert set(written.affected) == {id for id in seen if before[id][1] != now["items"][id][1]}
 
-    for revision, state in enumerate(states):
+    for revision, state in states.items():
         assert_same(history.observed(revision), state)

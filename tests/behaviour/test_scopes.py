@@ -72,3 +72,13 @@ def test_a_broad_write_flags_narrower_dependents_without_revealing_them(kb):
         "Gold",
     ]
     assert anas.id not in kb.why(change.id).model_dump_json()
+
+
+def test_a_broad_claim_is_linked_with_narrower_ones_that_came_first(kb):
+    remark = rent(kb, 500, scope=ANA, tier="community")
+    for amount in (900, 950):
+        policy = rent(kb, amount)
+        assert all(remark.id not in (conflict.a, conflict.b) for conflict in policy.conflicts)
+        kb.settle()
+        assert ids(kb.recall("flat rent 500", scope=ANA)) == [policy.id, remark.id]
+    assert kb.settle() == kb.settle() == 5

@@ -112,3 +112,14 @@ def test_a_claim_can_rest_on_what_it_replaces(kb):
     old = kb.claim(subject="api", predicate="version", object="1")
     new = kb.claim(subject="api", predicate="version", object="2", depends_on=old.id)
     assert [(c.a, c.b) for c in kb.conflicts()] == [(old.id, new.id)]
+
+
+def test_recall_puts_a_paths_winner_first_however_often_a_loser_is_restated(kb):
+    kb.assert_at("/db/engine", "MySQL", arc="SPECIALIZES")
+    winner = kb.assert_at("/db/engine", "PostgreSQL", arc="LOCAL", falsifiable_if="The DSN says otherwise")
+    kb.assert_at("/db/engine", "MySQL", arc="SPECIALIZES")
+    kb.assert_at("/db/engine", "PostgreSQL", arc="SPECIALIZES")
+    hits = kb.recall("db engine MySQL")
+    assert [(hit.text, hit.conflict_ids) for hit in hits] == [
+        (text, ids(winner.conflicts)) for text in ("PostgreSQL", "MySQL")
+    ]

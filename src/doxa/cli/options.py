@@ -50,6 +50,11 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "object": {"help": "The triple's object."},
     "negated": {"help": "The triple does not hold.", "is_flag": True},
     "exclusive": {"help": "Whether the predicate takes one value at a time.", "default": None},
+    "extract": {
+        "help": "Whether to draw claims from it; by default yes, but not an assistant's.",
+        "default": None,
+    },
+    "max_tokens": {"help": "The budget; 800 by default.", "type": int},
     "tier": {"help": f"How far the source is trusted: {_one_of(Tier)}."},
     "confidence": {"help": "From 0 to 1.", "type": float},
     "valid_from": _time("When it began to hold."),
@@ -77,4 +82,6 @@ OPTIONS: dict[str, dict[str, Any]] = {
 
 def option(name: str) -> click.Option:
     flag = name.replace("_", "-")
-    return click.Option([f"--{flag}/--no-{flag}" if name == "exclusive" else f"--{flag}"], **OPTIONS[name])
+    return click.Option(
+        [f"--{flag}/--no-{flag}" if "default" in OPTIONS[name] else f"--{flag}"], **OPTIONS[name]
+    )

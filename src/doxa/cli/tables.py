@@ -32,6 +32,8 @@ def show(verb: str, result: Any) -> None:
             parts = _explanation(result)
         case Resolution():
             parts = [_resolution(result)]
+        case str():
+            parts = [_text(result)]
         case int():
             parts = [_text(f"Settled at revision {result}.")]
         case _:

@@ -17,8 +17,9 @@ from doxa.model.errors import InvalidArgument
 
 COMMANDS = (
     *("remember", "claim", "assert-at", "retract", "remember-many", "claim-many"),
-    *("recall", "get", "why", "resolve", "items", "conflicts", "settle", "predicates", "projects"),
+    *("recall", "context", "get", "why", "resolve", "items", "conflicts", "settle", "predicates", "projects"),
 )
+_PLAIN = {"settle": "revision", "context": "text"}  # what to call a result that is not a model
 
 
 def command(name: str) -> click.Command:
@@ -46,7 +47,7 @@ def _run(verb: str, as_json: bool, project: str = "any", **arguments: Any) -> No
     with Client(project) as client:
         result = getattr(client, verb)(**arguments)
         if as_json:
-            _print_json({"revision": result} if verb == "settle" else result)
+            _print_json({_PLAIN[verb]: result} if verb in _PLAIN else result)
         else:
             from doxa.cli import tables  # rich is slow to import, and JSON does without
 

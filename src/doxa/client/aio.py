@@ -26,13 +26,15 @@ def _call(verb: Callable[P, Call[T]]) -> Callable[Concatenate["AsyncClient", P],
 def _bulk(
     verb: Callable[P, Bulk],
 ) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, list[Written]]]:
-    async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> list[Written]:
-        bulk = verb(*args, **options)
-        written: list[Written] = []
-        with self._connected(written) as connection:
-            async for reply in self._stream(connection, bulk):
-                written += written_in(reply)
-        return written
+    return _either(verb)
+
+
+def _either(
+    verb: Callable[P, Call[Any] | Bulk],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, Any]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> Any:
+        call = verb(*args, **options)
+        return await (self._send_all(call) if isinstance(call, Bulk) else self._send(call))
 
     return as_method(verb, method)
 
@@ -49,7 +51,7 @@ class AsyncClient(BaseClient):
 
     _flavour = grpc.aio
 
-    remember = _call(verbs.remember)
+    remember = _either(verbs.remember)
     remember_many = _bulk(verbs.remember_many)
     claim = _call(verbs.claim)
     claim_many = _bulk(verbs.claim_many)
@@ -59,6 +61,7 @@ class AsyncClient(BaseClient):
     why = _call(verbs.why)
     resolve = _call(verbs.resolve)
     recall = _call(verbs.recall)
+    context = _call(verbs.context)
     items = _list(verbs.items)
     conflicts = _list(verbs.conflicts)
     settle = _call(verbs.settle)
@@ -78,3 +81,10 @@ class AsyncClient(BaseClient):
     async def _send(self, call: Call[T]) -> T:
         with self._connected() as connection:
             return call.read(decode(await self._start(connection, call.method, vars(call.request))))
+
+    async def _send_all(self, bulk: Bulk) -> list[Written]:
+        written: list[Written] = []
+        with self._connected(written) as connection:
+            async for reply in self._stream(connection, bulk):
+                written += written_in(reply)
+        return written

@@ -1,7 +1,7 @@
 """The blocking client."""
 
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import grpc
 
@@ -24,13 +24,13 @@ def _call(verb: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
 
 
 def _bulk(verb: Callable[P, Bulk]) -> Callable[Concatenate["Client", P], list[Written]]:
-    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> list[Written]:
-        bulk = verb(*args, **options)
-        written: list[Written] = []
-        with self._connected(written) as connection:
-            for reply in self._stream(connection, bulk):
-                written += written_in(reply)
-        return written
+    return _either(verb)
+
+
+def _either(verb: Callable[P, Call[Any] | Bulk]) -> Callable[Concatenate["Client", P], Any]:
+    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> Any:
+        call = verb(*args, **options)
+        return self._send_all(call) if isinstance(call, Bulk) else self._send(call)
 
     return as_method(verb, method)
 
@@ -47,7 +47,7 @@ class Client(BaseClient):
 
     _flavour = grpc
 
-    remember = _call(verbs.remember)
+    remember = _either(verbs.remember)
     remember_many = _bulk(verbs.remember_many)
     claim = _call(verbs.claim)
     claim_many = _bulk(verbs.claim_many)
@@ -57,6 +57,7 @@ class Client(BaseClient):
     why = _call(verbs.why)
     resolve = _call(verbs.resolve)
     recall = _call(verbs.recall)
+    context = _call(verbs.context)
     items = _list(verbs.items)
     conflicts = _list(verbs.conflicts)
     settle = _call(verbs.settle)
@@ -76,3 +77,10 @@ class Client(BaseClient):
     def _send(self, call: Call[T]) -> T:
         with self._connected() as connection:
             return call.read(decode(self._start(connection, call.method, vars(call.request))))
+
+    def _send_all(self, bulk: Bulk) -> list[Written]:
+        written: list[Written] = []
+        with self._connected(written) as connection:
+            for reply in self._stream(connection, bulk):
+                written += written_in(reply)
+        return written

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, TypeVar
 
+from doxa.client import messages
 from doxa.client.calls import Bulk, Call, Pages, Reply
-from doxa.model import requests
+from doxa.client.messages import Message
+from doxa.model import limits, requests
 from doxa.model.errors import InvalidArgument
 from doxa.model.gates import Request, parse
 from doxa.model.results import Conflict, Explanation, Item, Predicate, Project, Resolution, Result, Written
@@ -19,7 +21,7 @@ Words = str | Sequence[str]
 
 
 def remember(
-    text: str,
+    text: str | Sequence[Message],
     *,
     speaker: str | None = None,
     at: Time | None = None,
@@ -28,9 +30,13 @@ def remember(
     tags: Words = (),
     scope: Scope | None = None,
     key: str | None = None,
-) -> Call[Written]:
-    """Store something that was said."""
-    return _write("Remember", parse(requests.Remember, locals()))
+    extract: bool | None = None,
+) -> Call[Written] | Bulk:
+    """Store something that was said. Its lasting statements become claims in the background."""
+    options = dict(locals())
+    if isinstance(text, list | tuple):
+        return remember_many([messages.turn(*each, options) for each in messages.spoken(text)])
+    return _write("Remember", parse(requests.Remember, options))
 
 
 def claim(
@@ -130,6 +136,22 @@ def recall(
 ) -> Call[list[Item]]:
     """The items that best answer a question, best first."""
     return _many("Recall", _read(requests.Recall, locals()), "items", Item)
+
+
+def context(
+    query: str | Sequence[Message],
+    *,
+    max_tokens: int = 800,
+    effort: str = "fast",
+    scope: Scopes | None = None,
+    include_narrower: bool = False,
+    as_of: AsOf | None = None,
+    valid_at: Time | None = None,
+) -> Call[str]:
+    """What is known that bears on a question or a conversation, as text for a prompt."""
+    if isinstance(query, list | tuple):
+        query = messages.question(query, limits.STATEMENT)
+    return Call("Context", _read(requests.Context, locals()), lambda reply: reply.get("text", ""))
 
 
 def items(

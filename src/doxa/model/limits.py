@@ -9,6 +9,7 @@ ENTRIES = 256  # tags, dependencies or pieces of evidence on one write
 SCOPE_KEYS = 8  # a read looks at every subset of its scope, so this is an exponent
 SCOPES = 16  # scopes in one read
 HITS = 100  # hits in one recall
+TOKENS = 1_000_000  # the budget of a context
 PAGE = 1_000  # rows in one page of a listing
 BATCH = 256  # writes in one message of a bulk stream
 MESSAGE = 16 * 2**20  # bytes in one request

@@ -1,6 +1,6 @@
 """What each call takes. The client checks a request before sending it, and the service checks it again."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -36,9 +36,26 @@ class Remember(Write):
     session: Name | None = None
     source: Name | None = None
     tags: Entries[Tag] = Field(default_factory=list)
+    extract: bool | None = None
+
+    @property
+    def worth_extracting(self) -> bool:
+        """By default an assistant's own words, and a tool's, are not a source of beliefs."""
+        if self.extract is None:
+            return (self.speaker or "").lower() not in (
+                "assistant",
+                "ai",
+                "model",
+                "tool",
+                "function",
+                "system",
+            )
+        return self.extract
 
 
 class Claim(Write):
+    method: ClassVar[float] = 1.0  # how far the way that it was made is trusted
+
     text: Statement | None = None
     subject: Note | None = None
     predicate: Name | None = None
@@ -76,6 +93,10 @@ class Claim(Write):
     def wording(self) -> str:
         verb = ("not " if self.negated else "") + (self.predicate or "").replace("_", " ")
         return self.text or f"{self.subject} {verb} {self.object}"
+
+
+class Extracted(Claim):
+    method: ClassVar[float] = 0.85
 
 
 class AssertAt(Write):
@@ -148,6 +169,12 @@ class Recall(Read):
     kind: Several[Kind] = Field(default_factory=list)
     tags: Entries[Tag] = Field(default_factory=list)
     min_confidence: Fraction | None = None
+
+
+class Context(Read):
+    query: Statement
+    max_tokens: Annotated[int, Field(ge=1, le=limits.TOKENS)] = 800
+    effort: Effort = Effort.FAST
 
 
 class Paged(Read):

@@ -73,6 +73,7 @@ class Item(Result):
     source_count: int = 0
     warrant: float | None = None
     promoted_via: str | None = None
+    extracted: bool = False  # only the extractor has made this claim
 
     # Assertions
     path: str | None = None

@@ -22,7 +22,7 @@ def scope_digest(scope: Scope) -> str:
 
 
 def visible_from(scope: Scope) -> tuple[str, ...]:
-    """The digests of this scope and of every broader one."""
+    """The digests of every broader scope and, last, of this one."""
     return _subsets(pairs_of(scope))
 
 

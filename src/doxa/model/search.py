@@ -14,6 +14,7 @@ class Form(StrEnum):
     TURN = "turn"
     SENTENCE = "sentence"  # a claim in free text
     TRIPLE = "triple"  # a claim with subject, predicate and object
+    EXTRACT = "extract"  # a claim that only the extractor has made
     ASSERTION = "assertion"
 
 
@@ -54,6 +55,7 @@ class Where:
     retired: bool = False
     # valid_from <= valid_at < valid_to. An item redated after `revision` passes, for the graph to check.
     valid_at: int | None = None
+    or_during: tuple[int, int] | None = None  # with valid_at: also admit what held between these times
     forms: tuple[Form, ...] | None = None
 
 

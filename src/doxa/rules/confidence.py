@@ -35,7 +35,11 @@ def strength(word: Testimony) -> float:
 
 def outdoes(new: Testimony, old: Testimony) -> bool:
     """Whether a source's new word adds anything to its old one."""
-    return strength(new) > strength(old) or TIER_WEIGHT[new.tier] > TIER_WEIGHT[old.tier]
+    return (
+        strength(new) > strength(old)
+        or TIER_WEIGHT[new.tier] > TIER_WEIGHT[old.tier]
+        or new.method > old.method
+    )
 
 
 def appraise(testimony: Iterable[Testimony]) -> Appraisal:

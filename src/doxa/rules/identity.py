@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import pint
 
@@ -19,7 +20,11 @@ STARTER_PREDICATES = {
     **dict.fromkeys(["uses", "depends_on", "part_of", "causes", "likes"], Cardinality.MANY),
 }
 
-_QUANTITY = re.compile(r"(-?\d{1,15}(?:\.\d{1,15})?) ?([^\W\d_]{1,20})")
+# "1.10b" is a version and not a quantity, which its trailing zero gives away.
+_QUANTITY = re.compile(r"(-?\d{1,15}(?:\.\d{0,14}[1-9]|\.\d{1,15}(?= ))?) ?([^\W\d_]{1,20})")
+_FIRST_PERSON = re.compile(r"^i\b|\bi['’](?:m|ve|d|ll)\b|\b(?:my|me|myself)\b")
+_UNITS: Any = pint.get_application_registry()  # type: ignore[no-untyped-call]
+_UNITS.Unit("s")  # its tables load on first use, which is not safe in threads
 
 
 def _tidy(text: str, form: str = "NFKC") -> str:
@@ -47,7 +52,7 @@ def _value(text: str) -> str:
     """A quantity in base units, so that "30d" equals "30 days"; anything else folded."""
     if match := _QUANTITY.fullmatch(_tidy(text)):
         try:
-            base = pint.get_application_registry().Quantity(float(match[1]), match[2]).to_base_units()  # type: ignore[no-untyped-call]
+            base = _UNITS.Quantity(float(match[1]), match[2]).to_base_units()
         except (pint.PintError, ValueError):
             return fold(text)
         return f"{base.magnitude:.14g} [{base.units}]"
@@ -63,11 +68,12 @@ class Proposition:
     value: str = ""
     spelling: str = ""  # the object before its units were converted
     negated: bool = False
+    voice: str | None = None  # who "I" is
 
     @cached_property
     def topic(self) -> tuple[str, ...]:
         """Shared by a proposition and its negation."""
-        return (*self.slot, self.value) if self.slot else (self.wording,)
+        return (*self.slot, self.value) if self.slot else tuple(filter(None, (self.wording, self.voice)))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -79,13 +85,14 @@ class Proposition:
     def repeats(self, other: "Proposition") -> bool:
         # Text that was recalled and is stored again has lost its triple.
         if self.slot is None:
-            return self.wording == other.wording
+            return (self.wording, self.voice) == (other.wording, other.voice)
         return self.slot == other.slot and self.negated == other.negated and self._same_value(other)
 
     def clashes(self, other: "Proposition", cardinality: Cardinality) -> bool | None:
         """Whether the structure alone makes a conflict; None leaves it to the judge."""
         if self.slot is None or other.slot is None:
-            return False if self.wording == other.wording else None
+            two_people = self.voice and other.voice and self.voice != other.voice
+            return False if two_people or self.wording == other.wording else None
         if self.slot != other.slot:
             return False
         if self._same_value(other):
@@ -97,16 +104,23 @@ class Proposition:
 
 def proposition(claim: Claim | Item) -> Proposition:
     text = claim.wording if isinstance(claim, Claim) else claim.text
-    return _proposition(text, claim.subject, claim.predicate, claim.object, claim.negated)
+    return _proposition(text, claim.subject, claim.predicate, claim.object, claim.negated, claim.speaker)
 
 
 @lru_cache(maxsize=8_192)
 def _proposition(
-    text: str, subject: str | None, predicate: str | None, value: str | None, negated: bool
+    text: str,
+    subject: str | None,
+    predicate: str | None,
+    value: str | None,
+    negated: bool,
+    speaker: str | None,
 ) -> Proposition:
     wording = _sentence(fold(text))
     if subject is None or predicate is None or value is None:
-        return Proposition(wording)
+        return Proposition(
+            wording, voice=fold(speaker) if speaker and _FIRST_PERSON.search(wording) else None
+        )
     return Proposition(
         wording, (fold(subject), predicate_name(predicate)), _value(value), fold(value), negated
     )

@@ -1,19 +1,26 @@
 """How what is believed reorders the hits of a recall, and folds them to one for each piece of information."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
-from doxa.model.enums import Health, Status
+from doxa.model.enums import Health, Kind, Status
 from doxa.model.results import Item
 from doxa.model.scope import Scope, scope_digest
 from doxa.model.search import Match
 
-# All near 1: belief reorders similar hits, but never buries the only relevant one.
+# Belief reorders similar hits, but never buries the only relevant one.
 CONFIDENCE_SHARE = 0.1
 BROADER_SCOPE = 0.9
 DISPUTED = 0.97
 UNHEALTHY = 0.95
 OUTDATED = 0.7
+OUTDATED_TURN = 0.97  # a turn says more than the claim that was replaced, and its successor goes ahead anyway
+OFF_DATE = 0.6  # it holds now, but not at the time that the question names
+TURN_MARGIN = 1.2  # how much better than its claim a turn must match, to be shown in its place
+
+Span = tuple[datetime, datetime]  # both ends included
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +28,23 @@ class Candidate:
     item: Item
     evidence: Sequence[str] = ()  # the turns that it was drawn from
     yields_to: Sequence[str] = ()  # rivals and exceptions that rank above it
+    off_date: bool = False
 
 
-def _factors(item: Item, scopes: Sequence[Scope]) -> dict[str, float]:
+def held_during(item: Item, span: Span) -> bool:
+    return item.valid(min(max(item.valid_from or span[0], span[0]), span[1]))
+
+
+def _factors(candidate: Candidate, scopes: Sequence[Scope]) -> dict[str, float]:
+    item = candidate.item
+    outdated = OUTDATED_TURN if item.kind == Kind.UTTERANCE else OUTDATED
     broader = any(len(item.scope) < len(scope) for scope in scopes) and item.scope not in scopes
     return {
         "confidence": 1.0 if item.confidence is None else 1 - CONFIDENCE_SHARE * (1 - item.confidence),
         "scope": BROADER_SCOPE if broader else 1.0,
         "disputed": DISPUTED if item.conflict_ids else 1.0,
         "health": 1.0 if item.health == Health.LIVE else UNHEALTHY,
-        "current": OUTDATED if item.outdated else 1.0,
+        "current": outdated if item.outdated else OFF_DATE if candidate.off_date else 1.0,
     }
 
 
@@ -42,7 +56,7 @@ def rank(
     for candidate in candidates:
         item = candidate.item
         match = matches.get(item.id) or Match(item.id, 0.0, {})
-        score, belief = match.score, _factors(item, scopes)
+        score, belief = match.score, _factors(candidate, scopes)
         for factor in belief.values():
             score *= factor
         scores[item.id], factors[item.id] = score, {**match.factors, "relevance": match.score, **belief}
@@ -55,20 +69,54 @@ def rank(
 
 
 def _fold(candidates: Sequence[Candidate], scores: dict[str, float]) -> dict[str, Candidate]:
-    """A claim stands for the turn that it came from, and for other wordings of itself."""
-    for candidate in candidates:
-        cited = [scores[turn] for turn in candidate.evidence if turn in scores]
-        scores[candidate.item.id] = max([scores[candidate.item.id], *cited])
-    folded = {turn for candidate in candidates for turn in candidate.evidence}
-    kept: dict[object, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda each: -scores[each.item.id]):
-        item = candidate.item
-        if item.id not in folded:
-            current = item.fingerprint and item.status == Status.ACTIVE
-            kept.setdefault(
-                (item.fingerprint, item.path, scope_digest(item.scope)) if current else item.id, candidate
-            )
-    return {candidate.item.id: candidate for candidate in kept.values()}
+    """One candidate stands for each piece of information, with the score and the disputes of them all."""
+    stands_for: dict[str, str] = {}
+    first: dict[object, str] = {}
+    ids = {candidate.item.id for candidate in candidates}
+    # Of several that say the same, one that yields to none comes first.
+    for each in sorted(candidates, key=lambda each: (bool(each.yields_to), -scores[each.item.id])):
+        twins = [first.setdefault(key, each.item.id) for key in _meanings(each.item)]
+        if twin := next((id for id in twins if id != each.item.id), None):
+            stands_for[each.item.id] = twin
+    for each in sorted(candidates, key=lambda each: -scores[each.item.id]):
+        claim = _root(stands_for, each.item.id)
+        for turn in (id for id in each.evidence if id in ids and _root(stands_for, id) == id != claim):
+            # A turn may say more than the claim drawn from it, and the question may be about the rest.
+            if scores[turn] > TURN_MARGIN * scores[claim]:
+                stands_for[claim] = turn
+                break
+            stands_for[turn] = claim
+
+    groups: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for each in candidates:
+        groups[_root(stands_for, each.item.id)].append(each)
+    kept = {id: _merged(id, group, stands_for) for id, group in groups.items()}
+    scores |= {id: max(scores[each.item.id] for each in group) for id, group in groups.items()}
+    return dict(sorted(kept.items(), key=lambda entry: -scores[entry[0]]))
+
+
+def _meanings(item: Item) -> list[object]:
+    if item.fingerprint is None or item.status != Status.ACTIVE:
+        return []
+    place = item.path, scope_digest(item.scope)
+    return [(item.fingerprint, place), (item.text, item.speaker, place)]
+
+
+def _root(stands_for: Mapping[str, str], id: str) -> str:
+    while id in stands_for:
+        id = stands_for[id]
+    return id
+
+
+def _merged(id: str, group: Sequence[Candidate], stands_for: Mapping[str, str]) -> Candidate:
+    item = next(each.item for each in group if each.item.id == id)
+    if len(group) > 1:
+        conflict_ids = sorted({conflict for each in group for conflict in each.item.conflict_ids})
+        item = item.model_copy(update={"conflict_ids": conflict_ids})
+    (own,) = (each.yields_to for each in group if each.item.id == id)
+    # An assertion's rank is its own: a weaker twin's does not hold it back.
+    above = own if item.path else [rival for each in group for rival in each.yields_to]
+    return Candidate(item, yields_to=[_root(stands_for, rival) for rival in above])
 
 
 def _winners_first(kept: Mapping[str, Candidate], scores: dict[str, float]) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from doxa.model.enums import Outcome
 from doxa.model.results import Item
-from doxa.model.time import ALWAYS, FOREVER, spell
+from doxa.model.time import ALWAYS, FOREVER, TICK, spell
 from doxa.model.word import Word
 from doxa.rules.confidence import TIER_WEIGHT
 
@@ -64,8 +64,8 @@ def standing(item: Item) -> tuple[float, datetime, int]:
     return item.confidence or 0.0, begins(item), item.revision
 
 
-def rule(new: Side, old: Side, word: Word, *, certain: bool) -> Ruling:
-    """Decide between `new`, which `word` has just spoken for, and `old`."""
+def rule(new: Side, old: Side, word: Word | None, *, certain: bool) -> Ruling:
+    """Decide between `new` and `old`. `word` is that of the source which has just spoken for `new`."""
     if new.item.scope != old.item.scope:
         return _exception(narrow=new, broad=old)
     first, second = sorted((new, old), key=lambda side: standing(side.item), reverse=True)
@@ -73,7 +73,7 @@ def rule(new: Side, old: Side, word: Word, *, certain: bool) -> Ruling:
         return Ruling(first.item, second.item, None, "The judge is not sure enough to retire either.")
     return (
         _timeline(new, old)
-        or _update(new, old, word)
+        or (word and _update(new, old, word))
         or _dominance(first, second)
         or Ruling(first.item, second.item, None, "Neither outweighs the other, so both stay.")
     )
@@ -117,6 +117,9 @@ def _dominance(strong: Side, weak: Side) -> Ruling | None:
         return None
     if weak.item.promoted_via and not strong.item.promoted_via:
         return None
+    # What someone said later in a conversation is weakly sourced, but may well be the news.
+    if weak.item.extracted and weak.item.at >= strong.item.at:
+        return None
     reason = f"Confidence {strong.confidence:.2f} outweighs {weak.confidence:.2f}."
     return Ruling(strong.item, weak.item, Outcome.CONTRADICTION, reason)
 
@@ -128,7 +131,8 @@ def absorbs(held: Item, new: Item) -> bool:
     """
     if held.scope != new.scope or held.retired_at:
         return False
-    if new.valid_from is None and new.valid_to is None:
-        return held.valid(new.at)
+    if new.valid_from is None:
+        return held.valid(new.at if new.valid_to is None else new.valid_to - TICK)
     prolongs = new.valid_to is not None and new.valid_to > ends(held) and held.superseded_by is None
-    return new.valid_from == held.valid_from and not prolongs
+    dates_it = held.valid_from is None and new.valid_from <= held.at < min(ends(new), ends(held))
+    return (new.valid_from == held.valid_from or dates_it) and not prolongs

@@ -1,7 +1,7 @@
 """Turns a route into a gRPC handler: check the request, delegate, translate the error."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,10 +20,11 @@ from doxa.wire.methods import AGENT, Method
 log = logging.getLogger(__name__)
 
 
-def handler(method: Method, route: Route) -> "grpc.RpcMethodHandler[Any, Any]":
+def handler(method: Method, route: Route, notice: Callable[[], None]) -> "grpc.RpcMethodHandler[Any, Any]":
     has_project = "project" in method.request.DESCRIPTOR.fields_by_name
 
     def unary(message: Message, context: grpc.ServicerContext) -> Message:
+        notice()
         with _serving(context):
             fields = decode(message)
             caller = _caller(check_project(fields.pop("project", "")) if has_project else "", context)
@@ -32,6 +33,7 @@ def handler(method: Method, route: Route) -> "grpc.RpcMethodHandler[Any, Any]":
     def stream(messages: Iterator[Message], context: grpc.ServicerContext) -> Iterator[Message]:
         stored = 0
         for message in messages:
+            notice()
             with _serving(context):
                 written = _batch(route, decode(message), context, stored)
             stored += len(written)

@@ -48,7 +48,8 @@ def listening(settings: Settings, parts: Parts) -> Iterator[Endpoint]:
     table = routes(parts)
     for service in SERVICES:
         handlers = {
-            method.name: handler(METHODS[method.name], table[method.name]) for method in service.methods
+            method.name: handler(METHODS[method.name], table[method.name], parts.custodian.notice_call)
+            for method in service.methods
         }
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
     health_pb2_grpc.add_HealthServicer_to_server(Health(parts.graph), server)

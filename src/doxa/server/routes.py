@@ -10,7 +10,7 @@ from doxa.model.caller import Caller
 from doxa.model.gates import Request
 from doxa.model.results import Page, Written
 from doxa.server.wiring import Parts
-from doxa.services import assertions, explanation, listings, lookups, memory, retraction
+from doxa.services import assertions, context, explanation, listings, lookups, memory, retraction
 
 Reply = dict[str, Any]
 
@@ -28,16 +28,21 @@ def routes(parts: Parts) -> dict[str, Route]:
 
     def bulk(write: Callable[[Caller, Any], list[Written]]) -> Callable[[Caller, Sequence[Any]], Reply]:
         def answer(caller: Caller, batch: Sequence[Any]) -> Reply:
-            written = write(caller, batch)
+            written = write(caller, batch) if batch else []
             parts.indexer.keep_near(caller.project, max((each.revision for each in written), default=0))
             return {"written": written}
 
         return answer
 
+    def prompt(caller: Caller, request: requests.Context) -> Reply:
+        text, ids, revision = context.context(parts.recaller, caller, request)
+        return {"text": text, "ids": ids, "revision": revision}
+
     return {
         "Remember": Route(requests.Remember, lambda c, r: {"written": remember(c, [r])[0]}),
         "RememberMany": Route(requests.Remember, bulk(remember)),
         "Recall": Route(requests.Recall, lambda c, r: _page("items", parts.recaller.recall(c, r))),
+        "Context": Route(requests.Context, prompt),
         "Claim": Route(requests.Claim, lambda c, r: {"written": parts.claims.claim(c, [r])[0]}),
         "ClaimMany": Route(requests.Claim, bulk(parts.claims.claim)),
         "AssertAt": Route(

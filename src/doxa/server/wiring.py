@@ -4,24 +4,29 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import tenacity
 
 from doxa.custodian.worker import Custodian
 from doxa.language.embedder import load_embedder
+from doxa.language.extractor import load_extractor
 from doxa.language.judge import load_judge
 from doxa.model import time
 from doxa.model.errors import Unavailable
 from doxa.model.time import Clock
+from doxa.services import exceptions, extraction
 from doxa.services.claims import Claims
 from doxa.services.finder import LAYOUT, Finder
 from doxa.services.indexer import Indexer
 from doxa.services.recall import Recaller
+from doxa.services.transitions import Transitions
 from doxa.services.writer import Writer
 from doxa.settings import Settings
 from doxa.store.database import Database
 from doxa.store.graph import Graph
 from doxa.store.index import open_index
+from doxa.store.queue import EXTRACT, LINK, Queue
 from doxa.store.registry import Registry
 
 NEO4J_PATIENCE = 120  # seconds; the embedded one starts beside the service
@@ -43,6 +48,7 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(settings)))
         embedder, judge = load_embedder(settings), load_judge(settings)
+        extractor = load_extractor()
         graph, registry = Graph(database, clock), Registry(database)
         tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
@@ -66,8 +72,13 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
         for project in registry.projects():
             indexer.resume(project.name)
         writer = Writer(graph, indexer)
+        queue = Queue(database, clock)
         claims = Claims(graph, writer, indexer, index, embedder, judge)
-        custodian = Custodian(graph, indexer, index)
+        work = {
+            EXTRACT: partial(extraction.extract, extractor, claims),
+            LINK: partial(exceptions.link, claims),
+        }
+        custodian = Custodian(graph, queue, indexer, index, writer, Transitions(queue, work))
         custodian.start()
         stack.callback(custodian.stop)
         yield Parts(graph, registry, indexer, writer, claims, Recaller(graph, indexer, finder), custodian)

@@ -35,7 +35,7 @@ def _open(draft: Draft, held: Held) -> dict[str, Conflict]:
     return {c.a if c.b == held.id else c.b: c for c in draft.open_conflicts(held) if not conflicts.is_flag(c)}
 
 
-def adjudicate(draft: Draft, held: Held, word: Word, clashes: Iterable[Clash]) -> None:
+def adjudicate(draft: Draft, held: Held, word: Word | None, clashes: Iterable[Clash]) -> None:
     """Rivals come in order of time, so a back-filled value meets only its two neighbours."""
     for clash in sorted(clashes, key=lambda each: (begins(each.rival.item), each.rival.item.revision)):
         rival = clash.rival
@@ -49,19 +49,24 @@ def adjudicate(draft: Draft, held: Held, word: Word, clashes: Iterable[Clash]) -
             _pin_start(draft, max(held, rival, key=lambda each: begins(each.item)))
 
 
-def _settle(draft: Draft, held: Held, word: Word, clash: Clash, known: Conflict | None) -> None:
-    def decide() -> Ruling:
+def makes_exception(narrow: Held, broad: Held) -> bool:
+    standing = not (narrow.item.retired_at or broad.item.retired_at)
+    return standing and broad.id not in narrow.exceptions and supersession.overlap(narrow.item, broad.item)
+
+
+def _settle(draft: Draft, held: Held, word: Word | None, clash: Clash, known: Conflict | None) -> None:
+    def decide(word: Word | None) -> Ruling:
         new, old = (Side(each.item, each.testimony) for each in (held, clash.rival))
         return supersession.rule(new, old, word, certain=clash.certain)
 
-    ruling = decide()
-    if ruling.outcome == Outcome.AUTHOR_UPDATE:
+    ruling = decide(word)
+    if word and ruling.outcome == Outcome.AUTHOR_UPDATE:
         loser = draft.held[ruling.loser.id]
         recanted = [each for each in loser.testimony if each.source == word.source]
         if len(recanted) < len(loser.testimony):
             # One source has changed its mind. The claim now stands on its others.
             testimony.withdraw(draft, loser, recanted, recanted=True)
-            ruling = decide()
+            ruling = decide(None)
 
     reason = f"{clash.reason} {ruling.reason}"
     facts = {"detection": clash.detection, "score": clash.score, "reason": reason, "outcome": ruling.outcome}

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from doxa.model.enums import Detection, Health
+from doxa.model.enums import Detection, Health, Status
 from doxa.model.gates import is_path
 from doxa.model.results import Item
+from doxa.model.time import spell
 from doxa.rules import stage
 from doxa.services import conflicts
 from doxa.store.draft import Draft
@@ -33,6 +34,8 @@ def flag(draft: Draft, dependents: Sequence[Held], cause: str, a: Item, effect: 
 def fall(draft: Draft, held: Held, successor: Item | None) -> None:
     """An item has stopped being active. It rests on nothing now, and what rests on it is flagged."""
     item = held.item
+    if item.retired_at and item.valid_from and item.valid_from > draft.at:
+        draft.journal.called_off.append(item.id)
     for target in item.depends_on:
         draft.unlink("DEPENDS_ON", draft.uid(item.id), target_uid(draft, item, target))
     close_disputes(draft, held)
@@ -49,6 +52,25 @@ def fall(draft: Draft, held: Held, successor: Item | None) -> None:
             successor or item,
             effect,
             gone(item),
+        )
+
+
+def watch_end(draft: Draft, held: Held) -> None:
+    """A claim that runs out with no successor orphans what rests on it: now, or when its day comes."""
+    item = held.item
+    end = (
+        item.valid_to if held.relied_on and item.status == Status.ACTIVE and not item.superseded_by else None
+    )
+    draft.watch(held, watched=end is not None and end > draft.at)
+    if end and end <= draft.at:
+        dependents = draft.find("cascade/dependents", uid=draft.uid(item.id))
+        flag(
+            draft,
+            dependents,
+            item.id,
+            item,
+            Health.ORPHANED,
+            f"It rests on {item.id}, which ended on {spell(end)}.",
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from doxa.model import limits
 from doxa.model.enums import Health, Status
 from doxa.model.errors import InvalidArgument
 from doxa.model.gates import is_path
@@ -17,6 +18,10 @@ def depend(draft: Draft, held: Held, targets: Sequence[str]) -> None:
     items = visible(draft, [target for target in targets if not is_path(target)], held.item.scope)
     if not targets or held.item.status != Status.ACTIVE:
         return
+    if len(held.item.depends_on) + len(targets) > limits.ENTRIES:
+        raise InvalidArgument(
+            f"{held.id} would rest on more than {limits.ENTRIES} things; drop some of depends_on."
+        )
     winners = paths.winners(draft, [target for target in targets if is_path(target)], held.item.scope)
     uids = [cascade.target_uid(draft, held.item, target) for target in targets]
     _refuse_cycle(draft, held, uids)
@@ -28,6 +33,8 @@ def depend(draft: Draft, held: Held, targets: Sequence[str]) -> None:
         target.relied_on = True
         if target.item.status != Status.ACTIVE:
             cascade.flag(draft, [held], target.id, target.item, Health.ORPHANED, cascade.gone(target.item))
+        elif target.item.valid_to and target.item.valid_to > draft.at:
+            cascade.watch_end(draft, target)
     for path in (path for path, winner in winners.items() if winner is None):
         draft.journal.empty_paths.append(path)
         for last in draft.find("stage/last_retired", paths=draft.paths_seen(path, held.item.scope)):

@@ -67,9 +67,9 @@ class Indexer:
                 self.wake(project, revision)
 
     def _advance(self, project: str, revision: int) -> None:
-        cursor = self._cursors.get(project, 0)
-        if cursor < revision and (cursor == 0 or revision - cursor > 1):
-            cursor = self._index.cursor(project)  # another replica may have done the work
+        if self._cursors.get(project, 0) >= revision:
+            return
+        cursor = self._index.cursor(project)  # another replica may have moved it
         if cursor < revision:
             end = min(revision, cursor + PAGE)
             added, lifetimes = changes.since(self._graph.at(project, end, EPOCH), cursor)

@@ -9,16 +9,16 @@ from doxa.model.requests import Remember
 from doxa.model.results import Item, Written, new_id
 from doxa.model.scope import scope_digest
 from doxa.services.writer import Step, Writer
-from doxa.store import names
+from doxa.store import names, queue
 from doxa.store.draft import Draft
 from doxa.store.held import Held
 
 
 def remember(writer: Writer, caller: Caller, turns: Sequence[Remember]) -> list[Written]:
-    return writer.write(caller, turns, partial(_begin, turns))
+    return writer.write(caller, turns, partial(_begin, caller, turns))
 
 
-def _begin(turns: Sequence[Remember], draft: Draft) -> Step:
+def _begin(caller: Caller, turns: Sequence[Remember], draft: Draft) -> Step:
     threads = [names.lookup(draft.project, scope_digest(turn.scope), turn.session) for turn in turns]
     tails = {
         row["uid"]: (row["last"], row["length"])
@@ -40,6 +40,8 @@ def _begin(turns: Sequence[Remember], draft: Draft) -> Step:
             draft.link("FOLLOWS", draft.uid(item.id), draft.uid(previous))
         tails[thread] = item.id, position + 1
         draft.put("threads", thread, last=item.id, length=position + 1)
+        if turn.worth_extracting:
+            queue.enqueue(draft, queue.EXTRACT, item.id, caller)
         return held
 
     return step

@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Self
 
 from doxa.model.enums import Cardinality, Kind
-from doxa.model.requests import Claim
+from doxa.model.requests import Claim, Extracted
 from doxa.model.results import Item, new_id
 from doxa.model.scope import scope_digest, visible_from
 from doxa.rules import identity, supersession
 from doxa.store import names
 
 _COPIED = ("key", "scope", "tags", "speaker", "source", "subject", "predicate", "object", "negated")
+_DATED = ("at", "valid_from", "valid_to")
 
 
 @dataclass
@@ -19,6 +21,11 @@ class Proposal:
     project: str
     request: Claim
     near: dict[str, float] = field(default_factory=dict)  # ids from the index, with their similarity
+
+    @classmethod
+    def of(cls, project: str, item: Item) -> Self:
+        """A stored claim, as if it were being made again."""
+        return cls(project, Claim.model_construct(**item.model_dump(include={*_COPIED, *_DATED, "text"})))
 
     @cached_property
     def says(self) -> identity.Proposition:
@@ -57,6 +64,7 @@ class Proposal:
             at=self.request.at or now,
             valid_from=self.request.valid_from,
             valid_to=self.request.valid_to,
+            extracted=isinstance(self.request, Extracted),
             fingerprint=self.says.fingerprint,
             **{name: getattr(self.request, name) for name in _COPIED},
         )

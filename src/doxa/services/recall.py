@@ -2,29 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
+from doxa.language import dates
 from doxa.model.caller import Caller
-from doxa.model.enums import Kind
+from doxa.model.enums import Kind, Status
 from doxa.model.requests import Recall
 from doxa.model.results import Item, Page
 from doxa.model.search import Form, Where
+from doxa.model.time import to_micros, to_utc
 from doxa.rules import standing
+from doxa.rules.standing import Candidate, Span
 from doxa.services import sight
 from doxa.services.finder import Finder
 from doxa.services.indexer import Indexer
 from doxa.store import rows
+from doxa.store.database import Row
 from doxa.store.graph import Graph
 from doxa.store.snapshot import Snapshot
 
-SPARE = 4  # candidates beyond the limit, for those that the graph drops or folds
+SPARE = 2  # candidates beyond the limit, for those that the graph drops or folds
 DEEPEST = 2_000  # candidates looked at before a narrow filter gives up
 
+_CLAIMS = (Form.SENTENCE, Form.TRIPLE, Form.EXTRACT)
 _FORMS = {
     Kind.UTTERANCE: (Form.TURN,),
-    Kind.CLAIM: (Form.SENTENCE, Form.TRIPLE),
-    Kind.FACT: (Form.SENTENCE, Form.TRIPLE),
+    Kind.CLAIM: _CLAIMS,
+    Kind.FACT: _CLAIMS,
     Kind.ASSERTION: (Form.ASSERTION,),
 }
+# An extracted claim is shown by the turn that it came from.
+_AS_WRITTEN = tuple(form for form in Form if form != Form.EXTRACT)
 
 
 @dataclass(frozen=True)
@@ -35,50 +43,81 @@ class Recaller:
 
     def recall(self, caller: Caller, request: Recall) -> Page[Item]:
         snapshot = self.graph.snapshot(caller.project, request.view.as_of)
+        return Page(self.hits(snapshot, request), snapshot.revision)
+
+    def hits(self, snapshot: Snapshot, request: Recall) -> list[Item]:
         wanted = request.limit + SPARE
         while True:
-            where = _where(snapshot, request)
-            self.indexer.catch_up(caller.project, where.revision)
-            matches = {
-                m.id: m for m in self.finder.matches(request.query, where, wanted, now=snapshot.moment)
-            }
-            candidates = _check(snapshot, request, where, matches)
-            if snapshot.revision != where.revision:
+            search = _Search(snapshot, request)
+            self.indexer.catch_up(snapshot.project, search.where.revision)
+            found = self.finder.matches(request.query, search.where, wanted, now=snapshot.moment)
+            matches = {match.id: match for match in found}
+            candidates = search.check(matches)
+            if snapshot.revision != search.where.revision:
                 continue  # the graph was ahead of what this process knew
             # A rival that prevails comes along even if the question did not find it.
-            if ahead := {id for each in candidates for id in each.yields_to}.difference(matches):
-                candidates += _check(snapshot, request, where, sorted(ahead)[: request.limit])
+            ahead = [id for each in candidates for id in each.yields_to if id not in matches]
+            if ahead:
+                candidates += search.check(list(dict.fromkeys(ahead))[: request.limit])
             hits = standing.rank(candidates, matches, request.view.scope, request.limit)
             if len(hits) == request.limit or len(matches) < wanted or wanted == DEEPEST:
-                return Page(hits, snapshot.revision)
+                return hits
             wanted = min(wanted * 4, DEEPEST)
 
 
-def _where(snapshot: Snapshot, request: Recall) -> Where:
-    scopes = sight.scopes_of(snapshot, request.view)
-    valid_at = request.view.valid_at or (None if request.history else snapshot.moment)
-    forms = tuple({form for kind in request.kind for form in _FORMS[kind]}) or None
-    return Where(snapshot.project, scopes, snapshot.revision, request.history, rows.micros(valid_at), forms)
+class _Search:
+    """One request at one revision: what to ask the index, and how to check what it proposes."""
 
+    def __init__(self, snapshot: Snapshot, request: Recall) -> None:
+        self._snapshot, self._request = snapshot, request
+        scopes, valid_at = sight.scopes_of(snapshot, request.view), request.view.valid_at
+        self._valid_at = valid_at or (None if request.history else snapshot.moment)
+        self._named = None if valid_at else _named_span(request.query, snapshot.moment)
+        self.where = Where(
+            snapshot.project,
+            scopes,
+            snapshot.revision,
+            retired=request.history,
+            valid_at=rows.micros(self._valid_at),
+            or_during=self._named and (to_micros(self._named[0]), to_micros(self._named[1])),
+            forms=tuple({form for kind in request.kind for form in _FORMS[kind]}) or _AS_WRITTEN,
+        )
 
-def _check(snapshot: Snapshot, request: Recall, where: Where, ids: Iterable[str]) -> list[standing.Candidate]:
-    found = snapshot.rows(
-        "items/recall", ids=list(ids), scopes=where.scopes, history=request.history, valid_at=where.valid_at
-    )
-    candidates = []
-    for row in found:
+    def check(self, ids: Iterable[str]) -> list[Candidate]:
+        moment = self._named[0] if self._named else self._valid_at or self._snapshot.moment
+        view = {"scopes": self.where.scopes, "history": self._request.history, "valid_at": to_micros(moment)}
+        found = map(self._candidate, self._snapshot.rows("items/recall", ids=list(ids), **view))
+        return [candidate for candidate in found if candidate]
+
+    def _candidate(self, row: Row) -> Candidate | None:
+        belief = row["belief"] or {"evidence": (), "drawn": (), "yields_to": ()}
+        row["conflicts"] += [conflict for claim in belief["drawn"] for conflict in claim["conflicts"]]
+        item = rows.item_from(row, self.where.scopes)
+        in_named_span = self._named is not None and standing.held_during(item, self._named)
+        holds = self._valid_at is not None and item.valid(self._valid_at)
+        if not (in_named_span or holds or self._valid_at is None) or not _passes(item, self._request):
+            return None
         # Inside its validity, a value that has since ended ranks as current.
-        ended = row["status"] != "active" and (where.valid_at is None or "retired_at" in row["state"])
-        item = rows.item_from(row, where.scopes, outdated=row["outdated"] or ended)
-        if _passes(item, request):
-            candidates.append(standing.Candidate(item, row["evidence"], row["yields_to"]))
-    return candidates
+        ended = item.status != Status.ACTIVE and (item.retired_at is not None or not (in_named_span or holds))
+        outdated = ended or any(claim["superseded"] for claim in belief["drawn"])
+        if outdated != item.outdated:
+            item = item.model_copy(update={"outdated": outdated})
+        off_date = self._named is not None and not in_named_span
+        return Candidate(item, belief["evidence"], [id for id in belief["yields_to"] if id], off_date)
+
+
+def _named_span(question: str, now: datetime) -> Span | None:
+    """The time that a question asks about, unless that is the present."""
+    period = dates.period(question, now)
+    if period is None or period.yearly or (period.first <= now.date() <= period.last and period.days <= 366):
+        return None
+    return to_utc(period.first), to_utc(datetime.combine(period.last, datetime.max.time()))
 
 
 def _passes(item: Item, request: Recall) -> bool:
     kinds = {item.kind, Kind.CLAIM} if item.kind == Kind.FACT else {item.kind}
     return (
-        (not request.kind or not kinds.isdisjoint(request.kind))
+        (not kinds.isdisjoint(request.kind) if request.kind else not item.extracted)
         and (not request.tags or not set(item.tags).isdisjoint(request.tags))
         and (request.min_confidence is None or (item.confidence or 0.0) >= request.min_confidence)
     )

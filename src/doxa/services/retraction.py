@@ -5,7 +5,7 @@ from doxa.model.enums import Health, Kind, Status
 from doxa.model.errors import FailedPrecondition, PermissionDenied
 from doxa.model.requests import Retract
 from doxa.model.results import Written
-from doxa.services import assertions, cascade, conflicts, testimony, timeline
+from doxa.services import assertions, cascade, conflicts, testimony
 from doxa.services.claims import Claims
 from doxa.services.writer import visible
 from doxa.store.draft import Draft
@@ -33,7 +33,7 @@ def _retract(claims: Claims, draft: Draft, request: Retract) -> Held:
         for utterance in draft.find("claims/sourcing", id=held.id):
             if utterance.item.status != Status.RETRACTED:
                 _retire(draft, utterance, request.reason)
-        timeline.call_off(claims, draft, held)
+        claims.resume_predecessors(draft)
     return held
 
 
@@ -45,9 +45,13 @@ def _retire(draft: Draft, held: Held, reason: str | None) -> None:
 
 
 def _unsource(draft: Draft, turn: Held) -> None:
-    """The claims drawn from a turn lose its support. One left with no source is orphaned."""
+    """The claims drawn from a turn lose its support. One left with no source is orphaned or, if it was
+    only ever the extractor's reading of the turn, goes with it."""
     for claim in draft.find("claims/derived", id=turn.id):
-        if claim.item.retired_at is None:
+        alone = all(word.evidence_id == turn.id for word in claim.testimony)
+        if claim.item.extracted and alone and claim.item.status != Status.RETRACTED:
+            _retire(draft, claim, turn.item.retracted_because)
+        elif claim.item.retired_at is None:
             testimony.withdraw(
                 draft, claim, [word for word in claim.testimony if word.evidence_id == turn.id]
             )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -27,7 +27,8 @@ SIMILARITY_FLOOR = 0.3
 def search(index: Index, snapshot: Snapshot, proposal: Proposal, vector: Vectors) -> None:
     """Fill in `proposal.near`."""
     # Between two triples the structure decides, once it is known how many values the predicate takes.
-    forms = (Form.SENTENCE, Form.TRIPLE) if proposal.cardinality == Cardinality.UNKNOWN else (Form.SENTENCE,)
+    triples = (Form.TRIPLE,) if proposal.cardinality == Cardinality.UNKNOWN else ()
+    forms = (Form.SENTENCE, Form.EXTRACT, *triples)
     where = Where(snapshot.project, proposal.scopes, snapshot.revision, forms=forms)
     hits = index.nearest(where, vector, NEAREST)
     if len(hits) == NEAREST and hits[-1].score >= SIMILARITY_FLOOR:
@@ -38,7 +39,14 @@ def search(index: Index, snapshot: Snapshot, proposal: Proposal, vector: Vectors
     proposal.near = {hit.id: hit.score for hit in hits if hit.score >= SIMILARITY_FLOOR}
 
 
-def load(reader: Reader, proposals: Sequence[Proposal], now: datetime) -> tuple[list[Held], Predicates]:
+@dataclass(frozen=True)
+class Loaded:
+    claims: list[Held]
+    predicates: Predicates
+    broad: set[str]  # those of the proposals' scopes that have narrower ones in use
+
+
+def load(reader: Reader, proposals: Sequence[Proposal], now: datetime) -> Loaded:
     exclusive = {each.predicate for each in proposals if each.cardinality == Cardinality.ONE}
     topics, slots = set(), []
     for proposal in proposals:
@@ -59,9 +67,14 @@ def load(reader: Reader, proposals: Sequence[Proposal], now: datetime) -> tuple[
         topics=list(topics),
         slots=slots,
         predicates=list({probe["predicate"] for probe in slots}),
+        scopes=[
+            [scope, names.lookup(reader.project, scope)] for scope in {each.scopes[-1] for each in proposals}
+        ],
         limit=NEAREST,
+        moment=None,  # a write sees only what has been recorded
     )
-    return [Held.from_row(row) for row in found["items"]], Predicates(found["predicates"])
+    claims = [Held.from_row(row) for row in found["items"]]
+    return Loaded(claims, Predicates(found["predicates"]), set(found["broad"]))
 
 
 class Pool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from doxa.model.requests import View
-from doxa.model.scope import Scope, pairs_of, visible_from
+from doxa.model.scope import Scope, scope_digest, visible_from
 from doxa.store import names
 from doxa.store.snapshot import Reader
 
@@ -20,7 +20,6 @@ def scopes_of(reader: Reader, view: View) -> tuple[str, ...] | None:
 
 
 def narrower(reader: Reader, scopes: Sequence[Scope]) -> list[str]:
-    probes = [
-        {"pair": names.lookup(reader.project, pairs[0]), "pairs": pairs} for pairs in map(pairs_of, scopes)
-    ]
-    return reader.rows("scopes/narrower", scopes=probes)
+    return reader.rows(
+        "scopes/narrower", broader=[names.lookup(reader.project, scope_digest(each)) for each in scopes]
+    )

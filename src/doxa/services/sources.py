@@ -7,7 +7,7 @@ from doxa.model.requests import Claim
 from doxa.model.results import Item, new_id
 from doxa.model.word import Word
 from doxa.rules import confidence, supersession
-from doxa.services import conflicts, testimony
+from doxa.services import cascade, conflicts, testimony
 from doxa.services.writer import visible
 from doxa.store.draft import Draft
 from doxa.store.held import Held
@@ -20,12 +20,13 @@ def speak_for(draft: Draft, held: Held, request: Claim, caller: Caller) -> Word:
         evidence_id="",
         tier=confidence.lower_tier(request.tier, caller.tier),
         confidence=request.confidence,
+        method=request.method,
         at=said,
         last_said=said,
         still_held=None if request.valid_from or request.valid_to else said,
         stated_end=request.valid_to,
     )
-    _shorten(draft, held, word)
+    _redate(draft, held, request, word)
     unsourced = not held.testimony
     earlier = [each for each in held.testimony if each.source == word.source]
     repeated = next((each for each in earlier if not confidence.outdoes(word, each)), None)
@@ -44,18 +45,20 @@ def speak_for(draft: Draft, held: Held, request: Claim, caller: Caller) -> Word:
     return word
 
 
-def _shorten(draft: Draft, held: Held, word: Word) -> None:
-    """A claim made again with an end date ends then, unless a better source stands behind it."""
-    best_tier = supersession.Side(held.item, held.testimony).tier
-    shorter = word.stated_end and word.stated_end < supersession.ends(held.item)
-    if shorter and confidence.TIER_WEIGHT[word.tier] >= best_tier:
-        draft.update(held, valid_to=word.stated_end)
+def _redate(draft: Draft, held: Held, request: Claim, word: Word) -> None:
+    """A claim made again may say when it began or when it ends, unless a better source stands behind it."""
+    if confidence.TIER_WEIGHT[word.tier] < supersession.Side(held.item, held.testimony).tier:
+        return
+    draft.update(held, valid_from=held.item.valid_from or request.valid_from)
+    if request.valid_to and request.valid_to < supersession.ends(held.item):
+        draft.update(held, valid_to=request.valid_to)
+        cascade.watch_end(draft, held)
 
 
 def _evidence(draft: Draft, request: Claim) -> list[Held]:
     found = visible(draft, request.evidence, request.scope)
     for each in found:
-        if each.item.kind != Kind.UTTERANCE:
+        if each.item.kind != Kind.UTTERANCE or not each.listed:
             raise InvalidArgument(
                 f"evidence: {each.id} is not a remembered turn; put it in depends_on instead."
             )

@@ -45,5 +45,7 @@ def _reappraise(draft: Draft, held: Held) -> None:
         warrant=appraisal.warrant,
         source_count=appraisal.source_count,
         promoted_via=appraisal.promoted_via,
+        # Once a caller has made the claim too, it stays theirs.
+        extracted=held.item.extracted and all(word.method < 1 for word in held.testimony),
     )
     invariants.check_sourced(held.item, held.testimony)

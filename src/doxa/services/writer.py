@@ -1,6 +1,7 @@
 """The one write path: lock, answer retries, decide, cascade, log, commit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from doxa.model.caller import Caller
 from doxa.model.digest import digest
@@ -23,18 +24,22 @@ class Writer:
         self._graph = graph
         self._indexer = indexer
 
+    @contextmanager
+    def writing(self, project: str, keys: Sequence[str] = ()) -> Iterator[Draft]:
+        with self._graph.writing(project, keys) as draft:
+            yield draft
+        self._indexer.wake(project, draft.revision)
+
     def write(
         self, caller: Caller, requests: Sequence[Write], begin: Callable[[Draft], Step]
     ) -> list[Written]:
         """Store a batch in one transaction, each request under a revision of its own."""
-        if not requests:
-            return []
         keys = [
             request.key and names.key_digest(caller.project, request.scope, request.key)
             for request in requests
         ]
         written = []
-        with self._graph.writing(caller.project, [key for key in keys if key]) as draft:
+        with self.writing(caller.project, [key for key in keys if key]) as draft:
             step = begin(draft)
             for place, (request, key) in enumerate(zip(requests, keys, strict=True)):
                 try:
@@ -42,7 +47,6 @@ class Writer:
                 except DoxaError as error:
                     error.place = place
                     raise
-        self._indexer.wake(caller.project, draft.revision)
         return written
 
 

@@ -37,6 +37,7 @@ def record(draft: Draft, subject: Held, viewer: Scope, **entry: str | None) -> W
         "conflicts": [conflict.id for conflict in written.conflicts],
         "added": journal.added,
         "redated": list(journal.redated),
+        "reformed": journal.reformed or None,
     }
     draft.put("changes", draft.uid(str(draft.revision)), **change)
     if key_digest := entry.get("key_digest"):
@@ -60,18 +61,20 @@ def since(reader: Reader, cursor: int) -> tuple[list[Searchable], dict[str, Life
         until = row["changed"] if row["retired"] else OPEN
         lifetime = Lifetime(row["since"], until, row["valid_from"], row["valid_to"], row["changed"])
         if row["item"]:
-            added.append(_searchable(row["id"], row["item"], lifetime))
+            added.append(_searchable(row, lifetime))
         else:
             lifetimes[row["id"]] = lifetime
     return added, lifetimes
 
 
-def _searchable(id: str, item: Row, lifetime: Lifetime) -> Searchable:
-    text = item["text"]
+def _searchable(row: Row, lifetime: Lifetime) -> Searchable:
+    id, item, text = row["id"], row["item"], row["item"]["text"]
     if item["kind"] == Kind.UTTERANCE:
         form = Form.TURN
     elif item["kind"] == Kind.ASSERTION:
         form, text = Form.ASSERTION, f"{item['path']} {text}"
+    elif row["extracted"]:
+        form = Form.EXTRACT
     else:
         form = Form.TRIPLE if item["predicate"] else Form.SENTENCE
     place = item["speaker"], item["thread"], item["position"] or 0, item["previous"]

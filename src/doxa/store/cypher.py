@@ -12,8 +12,8 @@ ROOT = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.paren
 _INCLUDE = re.compile(r"^ *// @include (\S+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)
 _PARAMETER = re.compile(r"\$(?=[a-z])")
-_UPDATE = re.compile(r"^ *SET ", re.MULTILINE)
-_AREAS = ("log", "write", "index", "claims", "items", "stage", "cascade", "conflicts", "scopes")
+_UPDATE = re.compile(r"^ *(SET|DELETE) ", re.MULTILINE)
+_AREAS = ("log", "write", "index", "claims", "items", "stage", "cascade", "conflicts", "scopes", "queue")
 
 
 def _source(name: str) -> str:

@@ -29,11 +29,12 @@ class Draft:
         self, transaction: neo4j.Transaction, project: str, clock: Clock, keys: Sequence[str]
     ) -> None:
         self._transaction = transaction
-        self._clock = clock
+        self.clock = clock
         self._plan = Plan()
         self._places = 0
         self.project = project
         self.revision = 0
+        self.dirty = False
         self.journal = Journal()
         self.held: dict[str, Held] = {}
         self.conflicts: dict[str, Conflict] = {}
@@ -47,7 +48,8 @@ class Draft:
     def advance(self) -> None:
         """Begin the next write of this transaction."""
         self.revision += 1
-        self.at = max(self._clock(), self.at + TICK)
+        self.dirty = True
+        self.at = max(self.clock(), self.at + TICK)
         self.journal = Journal()
         self._places = 0
 
@@ -60,6 +62,12 @@ class Draft:
         self.flush()
         found: list[Any] = self._run(cypher.read_query(name), **parameters)[1]
         return found
+
+    def run(self, name: str, **parameters: Any) -> Any:
+        """Run a query that writes, and return its one value."""
+        self.flush()
+        self.dirty = True
+        return self._run(cypher.query(name), **parameters)[0]
 
     def take(self, row: Row) -> Held:
         return self.held.get(row["item"]["id"]) or self.held.setdefault(row["item"]["id"], Held.from_row(row))
@@ -92,17 +100,24 @@ class Draft:
             fixed |= {"shelf": names.shelf(self.project, scope, kind), "rack": names.rack(self.project, kind)}
             self.journal.added.append(item.id)
         self._plan.node("items", item.id, {"label": kind.title(), "properties": fixed})
-        self._state(item, first=True)
-        self.held[item.id] = Held(item, listed=listed)
-        return self.held[item.id]
+        held = self.held[item.id] = Held(item, listed=listed)
+        self._state(held, first=True)
+        return held
 
     def update(self, held: Held, **changes: Any) -> None:
         changes = {name: value for name, value in changes.items() if getattr(held.item, name) != value}
         if changes:
             held.item = held.item.model_copy(update=changes)
-            self._state(held.item, first=False)
+            self._state(held, first=False)
             if not _DATES.isdisjoint(changes):
                 self.journal.redated.add(held.id)
+            if "extracted" in changes and held.id not in self.journal.added:
+                self.journal.reformed.append(held.id)
+
+    def watch(self, held: Held, *, watched: bool) -> None:
+        if held.watched != watched:
+            held.watched = watched
+            self._state(held, first=False)
 
     def testify(self, held: Held, word: Word) -> None:
         held.testimony.append(word)
@@ -191,8 +206,7 @@ class Draft:
         """Run the cascade from wherever this write has marked."""
         if not self.journal.seeds:
             return
-        self.flush()
-        for id, health, scope in self._run(cypher.query("cascade/health"), seeds=list(self.journal.seeds))[0]:
+        for id, health, scope in self.run("cascade/health", seeds=list(self.journal.seeds)):
             self.journal.affected[id] = scope
             if held := self.held.get(id):
                 held.item = held.item.model_copy(update={"health": Health(health)})
@@ -213,10 +227,9 @@ class Draft:
         seq = self.revision * names.SEQ_STEP + self._places
         return {"uid": self.uid(model.id), "project": self.project, "seq": seq, **rows.scoped(model)}
 
-    def _state(self, item: Item, *, first: bool) -> None:
-        self._plan.state(
-            self.uid(item.id), self.revision, rows.item_state(item), rows.item_present(item), first=first
-        )
+    def _state(self, held: Held, *, first: bool) -> None:
+        state, present = rows.item_state(held.item), rows.item_present(held.item, watched=held.watched)
+        self._plan.state(self.uid(held.id), self.revision, state, present, first=first)
 
     def _edit_word(self, held: Held, word: Word, properties: Row) -> None:
         self._plan.edit(
@@ -224,8 +237,12 @@ class Draft:
         )
 
     def _register(self, scope: Scope) -> str:
-        digest, pairs = scope_digest(scope), pairs_of(scope)
-        for pair in pairs:
-            uid = names.lookup(self.project, digest, pair)
-            self.put("scopes", uid, pair=names.lookup(self.project, pair), pairs=list(pairs), digest=digest)
+        *broader, digest = visible_from(scope)
+        for each in broader:
+            self.put(
+                "scopes",
+                names.lookup(self.project, each, digest),
+                within=names.lookup(self.project, each),
+                digest=digest,
+            )
         return digest

@@ -56,13 +56,14 @@ class Graph:
         with self._database.session() as session, session.begin_transaction(timeout=timeout()) as transaction:
             draft = Draft(transaction, project, self.clock, keys)
             yield draft
-            if draft.revision == draft.base:
+            if not draft.dirty:
                 transaction.rollback()
                 return
             draft.flush()
             deadline.remaining()
             transaction.commit()
-        self._publish(project, Head(draft.revision, draft.at))
+        if draft.revision > draft.base:
+            self._publish(project, Head(draft.revision, draft.at))
 
     def due(self) -> list[str]:
         """The projects in which a value that was dated ahead has begun."""

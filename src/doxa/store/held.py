@@ -16,6 +16,7 @@ class Held:
     conflict_ids: set[str] = field(default_factory=set)  # the open ones
     exceptions: set[str] = field(default_factory=set)  # broader claims that it is known to differ from
     relied_on: bool = False
+    watched: bool = False  # it has dependents, who must hear when its validity runs out
     listed: bool = True  # False for an utterance that is stored only to source a claim
 
     @property
@@ -26,5 +27,6 @@ class Held:
     def from_row(cls, row: Row) -> Self:
         item = rows.item_from(row, None)
         testimony = [rows.word_from(word) for word in row["testimony"]]
-        listed = "shelf" in row["item"]
-        return cls(item, testimony, set(item.conflict_ids), set(row["exceptions"]), row["relied_on"], listed)
+        watched, listed = "due" in row["item"] and not item.superseded_by, "shelf" in row["item"]
+        conflict_ids, exceptions = set(item.conflict_ids), set(row["exceptions"])
+        return cls(item, testimony, conflict_ids, exceptions, row["relied_on"], watched, listed)

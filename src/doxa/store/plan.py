@@ -5,7 +5,7 @@ from collections import defaultdict
 from doxa.model.search import OPEN
 from doxa.store.database import Row
 
-_NODES = ("items", "conflicts", "paths", "scopes", "threads", "predicates", "changes")
+_NODES = ("items", "conflicts", "paths", "scopes", "threads", "predicates", "tasks", "changes")
 
 
 class Plan:

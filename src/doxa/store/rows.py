@@ -22,7 +22,7 @@ ITEM_FIXED = (
 ITEM_STATE = (
     *("status", "health", "retired_at", "valid_from", "valid_to", "superseded_by", "depends_on", "tags"),
     "retracted_because",
-    *("confidence", "source_count", "warrant", "promoted_via"),
+    *("confidence", "source_count", "warrant", "promoted_via", "extracted"),
     *("arc", "falsifiable_if", "evidence", "evidence_type"),
 )
 CONFLICT_FIXED = ("id", "detection", "path", "cause", "created_at")
@@ -76,7 +76,9 @@ def item_from(row: Row, scopes: Collection[str] | None, **extra: Any) -> Item:
         found.setdefault("outdated", True)
     if row["conflicts"]:
         seen = scopes if scopes is None or scopes else visible_from(found["scope"])
-        found["conflict_ids"] = sorted(id for id, scope in row["conflicts"] if seen is None or scope in seen)
+        found["conflict_ids"] = sorted(
+            {id for id, scope in row["conflicts"] if seen is None or scope in seen}
+        )
     return Item.model_validate(found)
 
 
@@ -95,14 +97,14 @@ def item_state(item: Item) -> Row:
     return properties(item, ITEM_STATE) | ({"rank": item.arc.number} if item.arc else {})
 
 
-def item_present(item: Item) -> Row:
+def item_present(item: Item, *, watched: bool) -> Row:
     """What the node itself carries of its newest state: for writes to seek by, and for people to read."""
     present: Row = {"status": item.status.value, "health": item.health.value}
     if item.kind not in (Kind.CLAIM, Kind.FACT):
         return present
     if item.retired_at:
         return present | dict.fromkeys(["topic", "slot", "ends", "due"])
-    waiting = item.status == Status.ACTIVE and item.superseded_by is not None
+    waiting = item.status == Status.ACTIVE and (watched or item.superseded_by is not None)
     return present | {
         "ends": to_micros(item.valid_to or FOREVER),
         "due": micros(item.valid_to) if waiting else None,

@@ -65,12 +65,21 @@ class Change(StructuredNode):
 
 
 class Scope(StructuredNode):
+    """Says that a scope is in use, and is narrower than the one that it is `within`."""
+
     uid = StringProperty(unique_index=True, required=True)
-    pair = StringProperty(index=True)
+    within = StringProperty(index=True)
 
 
 class Thread(StructuredNode):
     uid = StringProperty(unique_index=True, required=True)
+
+
+class Task(StructuredNode):
+    """Background work that is still to do. One with no `ready` time has been given up."""
+
+    uid = StringProperty(unique_index=True, required=True)
+    ready = IntegerProperty(index=True)
 
 
 class Predicate(StructuredNode):
@@ -94,4 +103,4 @@ class DoxaStore(StructuredNode):
     version = IntegerProperty(default=0)
 
 
-LABELS = (DoxaStore, Project, Item, Path, Conflict, Change, Scope, Thread, Predicate)
+LABELS = (DoxaStore, Project, Item, Path, Conflict, Change, Scope, Thread, Task, Predicate)

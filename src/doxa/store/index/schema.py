@@ -68,9 +68,11 @@ def search(where: Where, limit: int) -> Search:
     if not where.retired:
         ruled_out.append(Range("until", lte=where.revision))
     if where.valid_at is not None:
-        at = _time(where.valid_at)
-        invalid = [TimeRange("valid_from", gt=at), TimeRange("valid_to", lte=at)]
-        ruled_out.append(Filter(should=invalid, must_not=[Range("redated", gt=where.revision)]))
+        outside = [
+            Filter(should=[TimeRange("valid_from", gt=_time(last)), TimeRange("valid_to", lte=_time(first))])
+            for first, last in filter(None, [(where.valid_at, where.valid_at), where.or_during])
+        ]
+        ruled_out.append(Filter(must=outside, must_not=[Range("redated", gt=where.revision)]))
     return Search(corpus, Filter(must=must, must_not=ruled_out), limit)
 
 

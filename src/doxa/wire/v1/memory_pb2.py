@@ -27,7 +27,7 @@ from doxa.wire.v1 import types_pb2 as doxa_dot_v1_dot_types__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x64oxa/v1/memory.proto\x12\x07\x64oxa.v1\x1a\x13\x64oxa/v1/enums.proto\x1a\x13\x64oxa/v1/types.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x87\x02\n\x0fRememberRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\x32\n\x05scope\x18\x04 \x03(\x0b\x32#.doxa.v1.RememberRequest.ScopeEntry\x12\x0f\n\x07speaker\x18\x05 \x01(\t\x12\x0f\n\x07session\x18\x06 \x01(\t\x12\x0e\n\x06source\x18\x07 \x01(\t\x12&\n\x02\x61t\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04tags\x18\t \x03(\t\x1a,\n\nScopeEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"5\n\x10RememberResponse\x12!\n\x07written\x18\x01 \x01(\x0b\x32\x10.doxa.v1.Written\"R\n\x13RememberManyRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12*\n\x08requests\x18\x02 \x03(\x0b\x32\x18.doxa.v1.RememberRequest\"9\n\x14RememberManyResponse\x12!\n\x07written\x18\x01 \x03(\x0b\x32\x10.doxa.v1.Written\"\xf7\x01\n\rRecallRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12\x1b\n\x04view\x18\x03 \x01(\x0b\x32\r.doxa.v1.View\x12\x12\n\x05limit\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x1f\n\x06\x65\x66\x66ort\x18\x05 \x01(\x0e\x32\x0f.doxa.v1.Effort\x12\x0f\n\x07history\x18\x06 \x01(\x08\x12\x1b\n\x04kind\x18\x07 \x03(\x0e\x32\r.doxa.v1.Kind\x12\x0c\n\x04tags\x18\x08 \x03(\t\x12\x1b\n\x0emin_confidence\x18\t \x01(\x01H\x01\x88\x01\x01\x42\x08\n\x06_limitB\x11\n\x0f_min_confidence\"@\n\x0eRecallResponse\x12\x1c\n\x05items\x18\x01 \x03(\x0b\x32\r.doxa.v1.Item\x12\x10\n\x08revision\x18\x02 \x01(\x03\x32\xdc\x01\n\rMemoryService\x12?\n\x08Remember\x12\x18.doxa.v1.RememberRequest\x1a\x19.doxa.v1.RememberResponse\x12O\n\x0cRememberMany\x12\x1c.doxa.v1.RememberManyRequest\x1a\x1d.doxa.v1.RememberManyResponse(\x01\x30\x01\x12\x39\n\x06Recall\x12\x16.doxa.v1.RecallRequest\x1a\x17.doxa.v1.RecallResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x64oxa/v1/memory.proto\x12\x07\x64oxa.v1\x1a\x13\x64oxa/v1/enums.proto\x1a\x13\x64oxa/v1/types.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa9\x02\n\x0fRememberRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\x32\n\x05scope\x18\x04 \x03(\x0b\x32#.doxa.v1.RememberRequest.ScopeEntry\x12\x0f\n\x07speaker\x18\x05 \x01(\t\x12\x0f\n\x07session\x18\x06 \x01(\t\x12\x0e\n\x06source\x18\x07 \x01(\t\x12&\n\x02\x61t\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04tags\x18\t \x03(\t\x12\x14\n\x07\x65xtract\x18\n \x01(\x08H\x00\x88\x01\x01\x1a,\n\nScopeEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\n\n\x08_extract\"5\n\x10RememberResponse\x12!\n\x07written\x18\x01 \x01(\x0b\x32\x10.doxa.v1.Written\"R\n\x13RememberManyRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12*\n\x08requests\x18\x02 \x03(\x0b\x32\x18.doxa.v1.RememberRequest\"9\n\x14RememberManyResponse\x12!\n\x07written\x18\x01 \x03(\x0b\x32\x10.doxa.v1.Written\"\xf7\x01\n\rRecallRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12\x1b\n\x04view\x18\x03 \x01(\x0b\x32\r.doxa.v1.View\x12\x12\n\x05limit\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x1f\n\x06\x65\x66\x66ort\x18\x05 \x01(\x0e\x32\x0f.doxa.v1.Effort\x12\x0f\n\x07history\x18\x06 \x01(\x08\x12\x1b\n\x04kind\x18\x07 \x03(\x0e\x32\r.doxa.v1.Kind\x12\x0c\n\x04tags\x18\x08 \x03(\t\x12\x1b\n\x0emin_confidence\x18\t \x01(\x01H\x01\x88\x01\x01\x42\x08\n\x06_limitB\x11\n\x0f_min_confidence\"@\n\x0eRecallResponse\x12\x1c\n\x05items\x18\x01 \x03(\x0b\x32\r.doxa.v1.Item\x12\x10\n\x08revision\x18\x02 \x01(\x03\"\x96\x01\n\x0e\x43ontextRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12\x1b\n\x04view\x18\x03 \x01(\x0b\x32\r.doxa.v1.View\x12\x17\n\nmax_tokens\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x1f\n\x06\x65\x66\x66ort\x18\x05 \x01(\x0e\x32\x0f.doxa.v1.EffortB\r\n\x0b_max_tokens\">\n\x0f\x43ontextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x10\n\x08revision\x18\x03 \x01(\x03\x32\x9a\x02\n\rMemoryService\x12?\n\x08Remember\x12\x18.doxa.v1.RememberRequest\x1a\x19.doxa.v1.RememberResponse\x12O\n\x0cRememberMany\x12\x1c.doxa.v1.RememberManyRequest\x1a\x1d.doxa.v1.RememberManyResponse(\x01\x30\x01\x12\x39\n\x06Recall\x12\x16.doxa.v1.RecallRequest\x1a\x17.doxa.v1.RecallResponse\x12<\n\x07\x43ontext\x12\x17.doxa.v1.ContextRequest\x1a\x18.doxa.v1.ContextResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,19 +37,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REMEMBERREQUEST_SCOPEENTRY']._loaded_options = None
   _globals['_REMEMBERREQUEST_SCOPEENTRY']._serialized_options = b'8\001'
   _globals['_REMEMBERREQUEST']._serialized_start=109
-  _globals['_REMEMBERREQUEST']._serialized_end=372
-  _globals['_REMEMBERREQUEST_SCOPEENTRY']._serialized_start=328
-  _globals['_REMEMBERREQUEST_SCOPEENTRY']._serialized_end=372
-  _globals['_REMEMBERRESPONSE']._serialized_start=374
-  _globals['_REMEMBERRESPONSE']._serialized_end=427
-  _globals['_REMEMBERMANYREQUEST']._serialized_start=429
-  _globals['_REMEMBERMANYREQUEST']._serialized_end=511
-  _globals['_REMEMBERMANYRESPONSE']._serialized_start=513
-  _globals['_REMEMBERMANYRESPONSE']._serialized_end=570
-  _globals['_RECALLREQUEST']._serialized_start=573
-  _globals['_RECALLREQUEST']._serialized_end=820
-  _globals['_RECALLRESPONSE']._serialized_start=822
-  _globals['_RECALLRESPONSE']._serialized_end=886
-  _globals['_MEMORYSERVICE']._serialized_start=889
-  _globals['_MEMORYSERVICE']._serialized_end=1109
+  _globals['_REMEMBERREQUEST']._serialized_end=406
+  _globals['_REMEMBERREQUEST_SCOPEENTRY']._serialized_start=350
+  _globals['_REMEMBERREQUEST_SCOPEENTRY']._serialized_end=394
+  _globals['_REMEMBERRESPONSE']._serialized_start=408
+  _globals['_REMEMBERRESPONSE']._serialized_end=461
+  _globals['_REMEMBERMANYREQUEST']._serialized_start=463
+  _globals['_REMEMBERMANYREQUEST']._serialized_end=545
+  _globals['_REMEMBERMANYRESPONSE']._serialized_start=547
+  _globals['_REMEMBERMANYRESPONSE']._serialized_end=604
+  _globals['_RECALLREQUEST']._serialized_start=607
+  _globals['_RECALLREQUEST']._serialized_end=854
+  _globals['_RECALLRESPONSE']._serialized_start=856
+  _globals['_RECALLRESPONSE']._serialized_end=920
+  _globals['_CONTEXTREQUEST']._serialized_start=923
+  _globals['_CONTEXTREQUEST']._serialized_end=1073
+  _globals['_CONTEXTRESPONSE']._serialized_start=1075
+  _globals['_CONTEXTRESPONSE']._serialized_end=1137
+  _globals['_MEMORYSERVICE']._serialized_start=1140
+  _globals['_MEMORYSERVICE']._serialized_end=1422
 # @@protoc_insertion_point(module_scope)

@@ -1,0 +1,142 @@
+"""Most users only ever have chat."""
+
+from datetime import timedelta
+
+import pytest
+from tenacity import Retrying, stop_after_delay, wait_fixed
+
+import doxa
+from doxa.services import extraction
+from doxa.store import queue
+from tests.behaviour.helpers import at_once, ids, texts
+from tests.service import Service, new_project
+
+ANA = {"speaker": "Ana", "scope": {"user_id": "ana"}}
+HERS = {"scope": ANA["scope"]}
+
+
+def test_later_words_overtake_earlier_ones(kb):
+    paris = kb.remember("Hi! I live in Paris.", at="2025-01-05", key="t1", **ANA)
+    kb.remember("I have a cat called Miso.", at="2025-06-01", **ANA)
+    before = kb.settle()
+    lyon = kb.remember("I moved to Lyon last week!", at="2026-03-02", key="t2", **ANA)
+    kb.settle()
+
+    hits = kb.recall("Where does Ana live?", **HERS)
+    assert [(hit.key, hit.text, hit.outdated) for hit in hits[:2]] == [
+        ("t2", "I moved to Lyon last week!", False),
+        ("t1", "Hi! I live in Paris.", True),
+    ]
+    assert {hit.kind for hit in hits} == {"utterance"}
+    assert [hit.outdated for hit in kb.recall("Paris", as_of=before, limit=1, **HERS)] == [False]
+
+    (claim,) = kb.recall("Where does Ana live?", kind="claim", limit=1, **HERS)
+    assert (claim.extracted, claim.kind, "Lyon" in claim.text) == (True, "fact", True)
+    assert {paris.id, lyon.id} <= set(ids(kb.why(claim.id).items))
+
+
+def test_history_that_is_imported_late_does_not_overtake_the_present(kb):
+    now = kb.remember("I live in Lyon.", at="2026-03-02", **ANA)
+    old = kb.remember("I live in Paris.", at="2020-01-01", **ANA)
+    kb.settle()
+    assert [(hit.id, hit.outdated) for hit in kb.recall("Where does Ana live?", **HERS)] == [
+        (now.id, False),
+        (old.id, True),
+    ]
+
+
+def test_a_remark_challenges_a_fact_without_retiring_or_losing_to_it(kb):
+    fact = kb.claim("Billing runs on PostgreSQL.", source="architecture.md")
+    turn = kb.remember("Billing runs on MySQL.", speaker="Bo")
+    kb.settle()
+    (conflict,) = kb.conflicts()
+    hits = kb.recall("What does billing run on?")
+    assert [(hit.id, hit.conflict_ids, hit.outdated) for hit in hits] == [
+        (each.id, [conflict.id], False) for each in (fact, turn)
+    ]
+
+
+def test_messages_are_turns_and_only_the_users_are_believed(kb):
+    written = kb.remember(
+        [
+            {"role": "system", "content": "You are helpful."},
+            {
+                "role": "user",
+                "content": [{"type": "text", "text": "I live in Paris."}, {"type": "image_url"}],
+            },
+            {"role": "assistant", "content": None, "tool_calls": []},
+            {"role": "assistant", "name": "Max", "content": "I live in a data centre."},
+        ],
+        speaker="Ana",
+        key="chat",
+    )
+    kb.settle()
+    turns = kb.items(kind="utterance")
+    assert ids(turns) == ids(written)
+    assert [(turn.key, turn.speaker) for turn in turns] == [("chat/1", "Ana"), ("chat/3", "Max")]
+    assert texts(kb.items(kind="claim")) == ["Ana lives in Paris."]
+    with pytest.raises(doxa.InvalidArgument, match="Message 0 has no role"):
+        kb.remember(["I live in Rome."])
+
+
+def test_extraction_can_be_left_out(kb):
+    kb.remember("I live in Paris.", extract=False)
+    kb.remember("I live in a data centre.", speaker="Assistant")
+    assert kb.settle() == 2
+
+
+def test_retracting_a_turn_takes_what_was_drawn_from_it(kb):
+    first = kb.remember("I live in Paris.", speaker="Ana")
+    kb.settle()
+    second = kb.remember("I work at Globex.", speaker="Ana")
+    kb.retract(second.id)
+    kb.retract(first.id)
+    kb.settle()
+    assert kb.items(status="active") == kb.recall("Paris Globex", kind=["claim", "utterance"]) == []
+
+
+def test_a_claim_that_a_caller_also_makes_stands_without_the_turn(kb):
+    turn = kb.remember("I live in Paris.", speaker="Ana")
+    kb.settle()
+    claim = kb.claim("Ana lives in Paris.", speaker="Ana")
+    assert ids(kb.recall("Paris")) == [claim.id]
+    kb.retract(turn.id)
+    assert ids(kb.recall("Paris")) == [claim.id]
+
+
+def test_the_queue_runs_by_itself(kb):
+    kb.remember("I live in Paris.", speaker="Ana")
+    for attempt in Retrying(stop=stop_after_delay(120), wait=wait_fixed(0.2), reraise=True):
+        with attempt:
+            assert len(kb.items(kind="claim")) == 1
+
+
+def test_queued_work_outlives_the_service_and_runs_once(service, replica, new_settings, monkeypatch):
+    monkeypatch.setattr(queue, "DELAY", timedelta(days=1))
+    project = new_project()
+    with Service(new_settings()) as brief:
+        brief.client(project).remember_many(
+            {"text": "I live in Paris.", "speaker": name} for name in ("Ana", "Bo")
+        )
+    here, there = service.client(project), replica.client(project)
+    assert here.items(kind="claim") == []
+    assert at_once([here.settle, there.settle]) == [4, 4]
+    assert texts(here.items(kind="claim")) == ["Ana lives in Paris.", "Bo lives in Paris."]
+
+
+def test_a_turn_that_keeps_failing_is_given_up_and_the_rest_go_on(service, kb, monkeypatch):
+    drawn_from = extraction._drawn_from
+
+    def fragile(extractor, turn):
+        return drawn_from(extractor, turn) if "Paris" not in turn.text else 1 / 0
+
+    monkeypatch.setattr(extraction, "_drawn_from", fragile)
+    bad, _ = kb.remember_many(
+        {"text": text, "speaker": "Ana"} for text in ("I live in Paris.", "I work at Globex.")
+    )
+    kb.settle()
+    assert texts(kb.items(kind="claim")) == ["Ana works at Globex."]
+    left = service.cypher(
+        "MATCH (t:Task {project: $name}) RETURN t.target, t.failures, t.error", name=kb.project
+    )
+    assert [tuple(row.values()) for row in left] == [(bad.id, 3, "ZeroDivisionError")]
