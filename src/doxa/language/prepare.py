@@ -2,7 +2,7 @@
 
 import sys
 
-from doxa.language import judge
+from doxa.language import judge, reranker
 from doxa.language.runtime import exported
 from doxa.model.errors import DoxaError
 from doxa.settings import Settings
@@ -12,6 +12,7 @@ def prepare(settings: Settings) -> None:
     """Download and export what is missing. With nothing missing it uses neither the network nor torch."""
     exported(settings, settings.embedder, "embedder")
     judge.prepare(settings)
+    reranker.prepare(settings)
 
 
 def main() -> None:

@@ -21,6 +21,11 @@ class Embedder(Protocol):
         """One row of unit length for each text."""
 
 
+class Reranker(Protocol):
+    def score(self, question: str, passages: Sequence[str]) -> list[float]:
+        """The log odds that each passage answers the question, which depend on that passage alone."""
+
+
 class Judge(Protocol):
     def compare(self, pairs: Sequence[Pair]) -> list[Verdict]:
         """One verdict for each pair, which depends on that pair alone."""
