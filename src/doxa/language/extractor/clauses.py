@@ -3,27 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from doxa.language.extractor import fillers
 from doxa.language.extractor import vocabulary as v
 from doxa.language.extractor.grammar import (
     Clause,
     closing_noun_phrase,
+    definite,
     finite,
     main_verb,
     skip_adverbs,
     subject_length,
 )
-from doxa.language.extractor.words import Words, lowered, phrase
+from doxa.language.extractor.words import Words, inflected, lowered, phrase
 
 _BREAKS = frozenset((";", "—", "–", "-", "--", "...", "..", "…", "(", ")"))
 _REASONS = frozenset(("because", "since", "as", "given", "considering", "seeing", "cause", "now"))
 _FRESH_START = _BREAKS | {"way", "btw"}
 _JOINERS = _REASONS | _BREAKS | {",", ":", "and", "but", "so", "although", "though", "yet", "whereas", "btw"}
 _LINK = re.compile(
-    r"(?:(?:[,:;()—–…]|--?|\.{2,}|and|but|so(?! far| that| much| many)|although|(?:even )?though|yet|whereas"
-    r"|by the way|btw|(?:especially )?(?:because|cause|since|as|seeing as|now that"
-    r"|(?:given|considering)(?: that)?)) )+"
+    r"(?:(?:[,:;()—–…]|--?|\.{2,}|and|but|so(?! far| that| much| many)|although|(?:even )?though|whereas"
+    r"|by the way|btw|(?:yet|cause)(?= i | we | my )"
+    r"|(?:especially )?(?:because|since|as|seeing as|now that|(?:given|considering)(?: that)?)) )+"
 )
 _SETTING = re.compile(
     r"(?:in|on|at|for|after|before|since|until|during|over|from|with|when|whenever|while|as of|back|last|this"
@@ -32,16 +34,22 @@ _SETTING = re.compile(
     r"|ever since|growing up|earlier|then|just|someday|one day|soon|(?:\S+ ){0,4}ago) "
 )
 _HEDGE = re.compile(
-    r"(?:i (?:am (?:pretty|fairly|almost) sure|(think|believe|guess|reckon|suspect))(?: that(?! is| was))?"
+    r"(?:i (?:am (?:pretty|fairly|almost) sure|would say|(think|believe|guess|reckon|suspect))(?: that(?! is| was))?"
     r"|(maybe|perhaps|probably|apparently)(?: ,)?) "
 )
-_LATE_HEDGE = re.compile(r", (?:i (think|believe|guess|reckon)|(maybe|perhaps|probably|apparently)) $")
+_LATE_HEDGE = re.compile(
+    r", (?:(?:but )?i (?:(think|believe|guess|reckon)|am not sure)|(maybe|perhaps|probably|apparently)) $"
+)
 _ASKING = re.compile(
     r"(?:(?:what|which|who|why|how|any)|(?:where|when) (?:is|are|do|does|did|can|should|will|would)"
     r"|(?:is|are|am|was|were|do|does|did|can|could|should|will|would|have|has)(?: not)? "
     r"(?:you|i|we|it|there|that|this|they|he|she|anyone)|(?:is|are|does|should|can|will) (?:my|our|the)) "
 )
-_AFTERTHOUGHT = re.compile(r"(?:especially|such as|including|hoping|thanks|like|having|speaking of) ")
+_AFTERTHOUGHT = re.compile(
+    r"(?:especially|such as|including|hoping|thanks|like|having|speaking of|\w+ing it) "
+)
+_HOW_OFTEN = re.compile(r"is (?:\w+ )?(?:once|twice|times|every) ")
+_ATTRIBUTION = re.compile(r"(?!i )(?:\S+ ){1,4}(?:said|says|claim(?:ed|s)|joked|wrote|thinks|told me) ")
 _REMINDER = re.compile(r"\b(?:did i (?:mention|tell you)|remember (?:when|how|that)) ")
 # From one of these to the end of its stretch of the sentence, nothing is asserted.
 _UNREAL = re.compile(
@@ -69,6 +77,8 @@ class Piece:
 def pieces(sentence: Words) -> Iterator[Piece]:
     """The parts of a sentence, less those that are supposed or reported."""
     parts = [(link, words) for link, part in _parts(sentence) if (words := fillers.trimmed(part))]
+    if len(parts) > 1 and _ATTRIBUTION.fullmatch(lowered(parts[-1][1])):
+        return
     question = any(word.low == "?" for word in sentence[-3:])
     asked = [bool(_ASKING.match(lowered(words[:3]))) for _, words in parts]
     if question and parts and not any(asked) and not _REMINDER.search(lowered(sentence[:8])):
@@ -130,7 +140,7 @@ def _parts(words: Words) -> Iterator[tuple[frozenset[str], Words]]:
         rest = words[after:]
         if joiners == {","} and rest and rest[0].low in ("which", "who", "where"):
             end = next((i for i, word in enumerate(rest) if word.low == ","), len(rest))
-            relative = _relative(closing_noun_phrase(part), rest[:end])
+            relative = _relative(part, rest[:end])
             if end + 1 < len(rest) and not _has_verb(part) and finite(rest[skip_adverbs(rest[:-1], end + 1)]):
                 yield frozenset(("which",)), relative
                 at = after + end + 1
@@ -161,15 +171,17 @@ def _has_verb(part: Words) -> bool:
 def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
     if not rest or not joiners.isdisjoint(("way", "btw", ";")):
         return True
+    if "," in joiners and len(rest) < 7 and _LATE_HEDGE.match(f", {lowered(fillers.trimmed(rest))}"):
+        return False
     if not joiners.isdisjoint(_BREAKS):
         return not (part[-1].number and rest[0].number)
-    if joiners == {"now", "that"} and part[0].low == "that":
+    if joiners in ({"now", "that"}, {"since"}) and any(word.low == "that" for word in part[:1]):
         return False  # "That is three times now that I have..."
     if "as" in joiners and "," not in joiners and any(word.low in ("as", "same", "such") for word in part):
         return False
     rest = rest[fillers.opening(rest) :]
     text = lowered(rest[:6])
-    if "," in joiners and _AFTERTHOUGHT.match(text):
+    if "," in joiners and (_AFTERTHOUGHT.match(text) or ("so" in joiners and _has_verb(part))):
         return True
     if _ASKING.match(text) and not joiners.isdisjoint((",", "so", ":")):
         return True
@@ -185,6 +197,8 @@ def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
     if clause is None:
         return False
     first = clause.subject[0].low
+    if joiners == {"as"} and first not in v.SUBJECTS and first not in v.OWN:
+        return False
     if first in v.SUBJECTS and joiners != {"and"} and not clause.setting:
         return True
     verb = clause.predicate[skip_adverbs(clause.predicate, 0)]
@@ -202,13 +216,19 @@ def _cuts(part: Words, joiners: frozenset[str], rest: Words) -> bool:
     return joiners != {"and"} and not (opens_subject and joiners == {","} and clause.subject[0].name)
 
 
-def _relative(noun: Words, relative: Words) -> Words:
+def _relative(before: Words, relative: Words) -> Words:
     """From "my van" and "which I bought in May", makes "I bought my van in May"."""
-    rest = relative[1:]
+    noun, rest = closing_noun_phrase(before), relative[1:]
+    if not noun and _HOW_OFTEN.match(lowered(rest[:5])):
+        # "...when I swim, which is twice a week."
+        start = max((at for at, word in enumerate(before) if word.low == "i"), default=None)
+        return relative if start is None else before[start:] + rest[1:]
+    place = before[-len(noun) - 1 :]
+    if noun and lowered(relative[:2]) == "where i " and place[0].low in ("at", "in") and len(rest) < 8:
+        return fillers.trimmed(rest) + place
     if not noun or len(rest) < 2 or relative[0].low == "where":
         return relative
-    if noun[0].low in ("a", "an"):
-        noun = phrase("the") + noun[1:]
+    noun = definite(noun)
     if rest[0].low not in ("i", "we"):
         return noun + rest
     gap = main_verb(rest[1:]) + 2
@@ -229,8 +249,8 @@ def _clause(words: Words, setting: Words, *, whole: bool = True) -> Clause | Non
         rest = words[found[0].count(" ") :]
         if subject_length(rest):
             hedge, words = found[1] or found[2] or "think", rest
-    if whole and (found := _LATE_HEDGE.search(lowered(words[-3:]))):
-        hedge, words = found[1] or found[2], words[: -found[0].count(" ")]
+    if whole and (found := _LATE_HEDGE.search(lowered(words[-6:]))):
+        hedge, words = found[1] or found[2] or "think", words[: -found[0].count(" ")]
     if _SETTING.match(lowered(words[:6])):
         if words[0].low in ("when", "whenever", "while", "after", "before", "since", "until", "once") and (
             subject_length(words[1:])
@@ -244,7 +264,7 @@ def _clause(words: Words, setting: Words, *, whole: bool = True) -> Clause | Non
                 setting, words = setting + fillers.trimmed(words[:at]), words[at:]
                 break
     if whole:
-        words = _with_subject(words)
+        words = _recalled(_with_subject(words))
     if lowered(words[:2]) == "me and " and (length := subject_length(phrase("Others and") + words[2:])):
         return Clause(phrase("I") + words[1:length], words[length:], setting, hedge)
     length = subject_length(words)
@@ -277,6 +297,21 @@ def _with_subject(words: Words) -> Words:
     elif any(word.low in ("is", "was", "has") for word in words):
         return words  # "Living in Rome is costly."
     return phrase(supplied) + words[:at] + phrase(verb.low) + words[at + 1 :]
+
+
+def _recalled(words: Words) -> Words:
+    """Turns "I remember running it and liking it" into "I ran it and liked it"."""
+    if (
+        len(words) < 4
+        or lowered(words[:2]) not in ("i remember ", "i recall ")
+        or "VBG" not in words[2].forms
+    ):
+        return words
+    told = words[:1]
+    for before, word in pairwise(words[1:]):
+        verb = "VBG" in word.forms and before.low in ("remember", "recall", "and")
+        told += phrase(inflected(word.lemma, "VBD")) if verb else [word]
+    return told
 
 
 def _by_verb(clause: Clause) -> Iterator[Clause]:

@@ -17,7 +17,7 @@ _INTERJECTIONS = (
 )
 # These are fillers only before a pause or a fresh start.
 _PAUSES = (
-    r"well|no|nope|nah|sure|right|thanks|sorry|look|wait|you know|i mean|update|correction|note"
+    r"well|no|nope|nah|sure|right|thanks|sorry|look|wait|you know|i mean|i lied|update|correction|note"
     r"|(?:good|big|bad|great) news"
 )
 # These vouch for the clause that follows.

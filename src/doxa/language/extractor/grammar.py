@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from doxa.language.extractor import vocabulary as v
-from doxa.language.extractor.words import Word, Words
+from doxa.language.extractor.words import Word, Words, phrase
 
 _MAX_SUBJECT = 12
 _NOT_IN_SUBJECT = (v.CONJUNCTIONS - {"and"}) | v.QUESTION_WORDS | v.SUBJECTS | {";", ":", "me", "us"}
@@ -60,6 +60,8 @@ def _verb(words: Words) -> int:
     at = 1
     while at < min(len(words), _MAX_SUBJECT):
         word, before = words[at], words[at - 1]
+        if word.low == "i" and before.low == "and" and not _person(words[at - 2]):
+            break
         if word.low in ("i", "we") and not guess and before.low != "and":
             # "The book I am reading is Dune."
             if words[0].low not in ("the", "my") or not (before.content or before.low == "that"):
@@ -80,11 +82,15 @@ def _verb(words: Words) -> int:
     return guess if guess < len(words) - 1 or "VBD" in words[guess].forms else 0
 
 
+def _person(word: Word) -> bool:
+    return word.text[0].isupper() or word.low.removesuffix("s") in v.BEINGS or word.low in v.GROUPS
+
+
 def _agrees(verb: Word, subject: Words) -> bool:
     if "VBZ" in verb.forms or "VBD" in verb.forms:
         return True
     head = next((word for word in reversed(subject) if not word.adverb), subject[0])
-    joint = any(word.low == "and" for word in subject) and (head.name or head.low in v.BEINGS)
+    joint = any(word.low == "and" for word in subject) and _person(head)
     return "VBP" in verb.forms and (head.plural or joint or head.low in ("i", "children", "people"))
 
 
@@ -108,11 +114,16 @@ def noun_phrase_end(words: Words, start: int) -> int:
     end = start + 1
     while end < len(words) and words[end].content:
         word = words[end]
-        verb = word.lemma and (not word.noun or (words[end - 1].name and finite(word)))
+        verb = word.lemma and (not word.noun or (words[end - 1].name and "VBZ" in word.forms))
         if end > start + 1 and (verb or word.low in ("last", "next", "yesterday", "today", "tomorrow")):
             break
         end += 1
     return end
+
+
+def definite(noun: Words) -> Words:
+    """The noun phrase as it is said the second time."""
+    return phrase("the") + noun[1:] if noun[0].low in ("a", "an") else noun
 
 
 def closing_noun_phrase(words: Words) -> Words:

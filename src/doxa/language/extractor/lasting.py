@@ -12,12 +12,15 @@ _PLANNED = re.compile(
     r"to (?!the |a |my )|(?:have|has|got) to |gonna |wanna |will |would |someday |one day |forward to )"
 )
 _FUTURE = re.compile(r"\b(?:tomorrow|tonight|soon|later|upcoming|next (?!to|door)\w+|this weekend) ")
-_TODAY = re.compile(r"\b(?:today|this (?:morning|afternoon|evening)) ")
+_TODAY = re.compile(
+    r"\b(?:today|this (?:morning|afternoon|evening|week)|for the (?:day|week|weekend|night)) "
+)
 _SETTLED = re.compile(r"(?:on |to (?:go with|use|stick|keep|drop|adopt) )")
 _WHEREABOUTS = re.compile(
     r"(?:at|on|in) (?:the|my) \w+ (?:right now |now |at the moment )|at (?:work|home) .*"
 )
 _SKILLS = frozenset(("speak", "eat", "drink", "drive", "swim", "cook", "play", "read", "ride"))
+_REGULAR = v.FREQUENCIES - {"always"} | {"once", "twice", "times"}
 _HOW_OFTEN = v.TIMES | v.FREQUENCIES | {"anymore", "a", "lot", "together"}
 _EMPTY = v.VAGUE | v.FEELINGS | v.TIMES
 
@@ -38,6 +41,8 @@ def lasting(clause: Clause) -> bool:
     if _PLANNED.search(text) or not _asserted(first, verb, rest, speaker=speaker):
         return False
     if not done and _FUTURE.search(text) and (speaker or "VBG" in verb.forms):
+        return False
+    if first.lemma == "be" and "VBG" in verb.forms and verb.lemma in v.UNDER_WAY and not _habitual(rest):
         return False
     if not done and _TODAY.search(text) and not _figures(rest):
         return False
@@ -64,7 +69,7 @@ def _particulars(words: Words) -> bool:
 
 
 def _habitual(words: Words) -> bool:
-    return any(word.low in v.FREQUENCIES and word.low != "always" for word in words)
+    return any(word.low in _REGULAR for word in words)
 
 
 def _asserted(first: Word, verb: Word, rest: Words, *, speaker: bool) -> bool:
@@ -125,7 +130,9 @@ def _substantial(clause: Clause, verb: Word, rest: Words, *, past: bool) -> bool
         return not past or changed or particular
     if any(word.low in v.FEELINGS for word in rest) and not _figures(clause.words):
         return False
-    named = any(word.name for word in subject)
+    # "Tom" and "Bill" are in the dictionary, and every sentence starts with a capital.
+    bare = len(subject) == 1 and subject[0].text.istitle() and not subject[0].plural
+    named = any(word.name for word in subject) or (bare and (changed or any(w.low in v.BEINGS for w in rest)))
     if past:
         return (changed and (named or particular)) or _figures(rest)
     return particular or named or subject[0].low == "the" or _figures(subject)

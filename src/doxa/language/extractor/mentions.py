@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from doxa.language.extractor import vocabulary as v
-from doxa.language.extractor.grammar import Clause, closing_noun_phrase, main_verb, noun_phrase_end
+from doxa.language.extractor.grammar import (
+    Clause,
+    closing_noun_phrase,
+    finite,
+    main_verb,
+    noun_phrase_end,
+    skip_adverbs,
+)
 from doxa.language.extractor.words import Words, lowered, phrase
 
 _AGE = re.compile(r"(\w+)-(year|month|week)-old")
@@ -17,15 +24,20 @@ _OTHER_TIME = frozenset(
 _PRESENT = frozenset(("new", "current", "usual"))
 _LATEST = frozenset(("recent", "latest", "last"))
 _ACQUIRING = frozenset(("bought", "got", "adopted", "purchased", "own", "drive", "use", "ordered"))
+_SO_FAR = re.compile(r"(?:so far|now|since|in total|total|altogether|this (?:year|month|season)) ")
 _TALLY = re.compile(r"(?:brings?|bringing|brought|takes|puts|makes) (?=my |our )")
 
 
 def mentioned(words: Words) -> Iterator[Clause]:
     for at, word in enumerate(words):
+        clause = None
         if word.low in v.OWN:
-            if clause := _tally(words, at) or _owned(words, at):
-                yield clause
-        elif word.low in ("i", "we") and at > 1 and (clause := _acquired(words, at)):
+            clause = _tally(words, at) or _owned(words, at)
+        elif word.low == "who":
+            clause = _described(words, at)
+        elif word.low in ("i", "we") and at > 1:
+            clause = _acquired(words, at)
+        if clause:
             yield clause
 
 
@@ -40,18 +52,22 @@ def role(words: Words, then: Clause | None) -> Clause | None:
 
 def tally(words: Words) -> Clause | None:
     """A running total, as in "which brings my total to 12" or "that is six times that I have run it"."""
-    at = next((at for at, word in enumerate(words[1:], 1) if word.low in v.OWN and _tally(words, at)), 0)
-    if at:
-        return _tally(words, at)
-    if len(words) < 7 or lowered(words[:2]) not in ("that is ", "that makes ") or not words[2].number:
+    for at, word in enumerate(words):
+        if word.low in v.OWN and (total := _tally(words, at)):
+            return total
+    if len(words) < 5 or lowered(words[:2]) not in ("that is ", "that makes ") or not words[2].number:
         return None
-    end = noun_phrase_end(words, 2)
+    end = 3
+    while end < len(words) and words[end].content and words[end].low not in ("total", "altogether"):
+        end += 1
     start = next((at for at in range(end, min(end + 4, len(words) - 2)) if words[at].low == "i"), 0)
-    if not start or words[start + 1].low != "have" or words[start - 1].low == "since":
-        return None
-    rest = words[start + 1 :]
-    gap = len(rest) if words[end - 1].low == "times" else main_verb(rest) + 1
-    return Clause([words[start]], rest[:gap] + words[2:end] + rest[gap:], [])
+    if start and words[start + 1].low == "have" and words[start - 1].low != "since":
+        rest = words[start + 1 :]
+        gap = len(rest) if words[end - 1].low == "times" else main_verb(rest) + 1
+        return Clause([words[start]], rest[:gap] + words[2:end] + rest[gap:], [])
+    if words[end - 1].plural and _SO_FAR.match(lowered(words[end : end + 2])):
+        return Clause(phrase("I"), phrase("am up to") + words[2:], [])
+    return None
 
 
 def _tally(words: Words, at: int) -> Clause | None:
@@ -79,7 +95,9 @@ def _owned(words: Words, at: int) -> Clause | None:
     detail = _detail(rest)
     if latest:
         return Clause(whole, phrase("was") + detail, []) if detail and detail[0].low != "of" else None
-    if first.low in _PRESENT and (other_name := _apposition(rest)):
+    if (first.low in _PRESENT or first.low in ("favourite", "favorite")) and (
+        other_name := _apposition(rest)
+    ):
         return Clause(whole, phrase("are" if noun[-1].plural else "is") + other_name, [])
     owner = phrase("I" if words[at].low == "my" else "we")
     if first.number and first.low.isalnum() and noun[-1].plural and len(noun) > 1:
@@ -111,11 +129,20 @@ def _detail(rest: Words) -> Words:
 
 def _apposition(rest: Words) -> Words:
     """The ", a Kia Niro" that follows "my current car"."""
-    if len(rest) < 3 or rest[0].low != "," or rest[1].low not in v.ARTICLES:
+    if len(rest) < 2 or rest[0].low != "," or not (rest[1].low in v.ARTICLES or rest[1].name):
         return []
     end = noun_phrase_end(rest, 1)
     listed = any(word.low in ("and", "or") for word in rest[end : end + 2])
     return rest[1:end] if not listed and any(word.particular for word in rest[1:end]) else []
+
+
+def _described(words: Words, at: int) -> Clause | None:
+    """From "my friend Bo who lives in Oslo", where Bo lives."""
+    noun, rest = closing_noun_phrase(words[:at]), words[at + 1 :]
+    verb = skip_adverbs(rest, 0)
+    if not noun or noun[0].low not in v.OWN or verb >= len(rest) or not finite(rest[verb]):
+        return None
+    return Clause(noun, rest, [])
 
 
 def _acquired(words: Words, at: int) -> Clause | None:

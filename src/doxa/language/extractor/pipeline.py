@@ -6,11 +6,12 @@ from datetime import datetime
 
 from doxa.language.extractor import vocabulary as v
 from doxa.language.extractor.clauses import Piece, pieces
+from doxa.language.extractor.counts import Topic
 from doxa.language.extractor.days import dated
 from doxa.language.extractor.grammar import Clause
 from doxa.language.extractor.lasting import lasting
 from doxa.language.extractor.mentions import mentioned, role, tally
-from doxa.language.extractor.pronouns import Referents
+from doxa.language.extractor.pronouns import Referents, noun_phrases
 from doxa.language.extractor.prose import sentences
 from doxa.language.extractor.wording import name_of, sentence
 from doxa.language.extractor.words import Words, read
@@ -25,39 +26,43 @@ class RuleExtractor:
     def extract(self, text: str, speaker: str | None, at: datetime) -> list[Extract]:
         name = name_of(speaker)
         found: dict[str, Extract] = {}
-        for clause, confidence in _statements(text):
+        for clause, confidence in _statements(text, name):
             if clause.hedge or any(word.low in v.HEDGES for word in clause.words):
                 confidence = _HEDGED
             worded = dated(sentence(clause, name), at.date())
             about_speaker = any(word.low in v.FIRST_PERSON for word in clause.subject)
-            found.setdefault(worded, Extract(worded, about_speaker, confidence))
+            if worded.lower() != f"{name} is {name}.".lower():
+                found.setdefault(worded, Extract(worded, about_speaker, confidence))
         best = set(
             heapq.nlargest(MAX_EXTRACTS, found.values(), key=lambda e: (e.about_speaker, e.confidence))
         )
         return [extract for extract in found.values() if extract in best]
 
 
-def _statements(text: str) -> Iterator[tuple[Clause, float]]:
-    referents = Referents()
-    for written in sentences(text):
+def _statements(text: str, speaker: str) -> Iterator[tuple[Clause, float]]:
+    referents, topic = Referents(), Topic()
+    for written in sentences(text, speaker):
         before: Words = []
         for piece in pieces(read(written)):
-            stated = _stated(piece, referents)
+            stated = _stated(piece, referents, topic)
             implied = [role(before, piece.clause), *([] if stated else mentioned(piece.words))]
             for clause in implied:
                 if clause and Referents().resolved(clause) and lasting(clause):
                     yield clause, _IMPLIED
             if stated:
                 yield stated, _STATED
-            referents.note(piece.words)
+            nouns = noun_phrases(piece.words)
+            referents.note(piece.words, nouns)
+            topic.note(piece.words, nouns)
             before = piece.words
 
 
-def _stated(piece: Piece, referents: Referents) -> Clause | None:
-    clause = piece.clause and (tally(piece.words) or piece.clause)
-    clause = clause and referents.resolved(clause)
+def _stated(piece: Piece, referents: Referents, topic: Topic) -> Clause | None:
+    if piece.clause is None:
+        return None
+    clause = referents.resolved(topic.counted(tally(piece.words) or piece.clause))
     if clause is None or not lasting(clause):
         return None
     # "Which is" may speak of all that went before, unless it gives a particular.
     vague = not any(word.particular or word.low in v.TRAITS for word in clause.predicate)
-    return None if piece.aside and vague and clause.subject[0].low != "i" else clause
+    return None if piece.aside and vague and clause.subject[0].low != "i" else topic.anchored(clause)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from doxa.language.extractor import vocabulary as v
-from doxa.language.extractor.grammar import Clause, main_verb, noun_phrase_end
+from doxa.language.extractor.grammar import Clause, definite, main_verb, noun_phrase_end
 from doxa.language.extractor.words import Word, Words, lowered, phrase
 
 _PERSONAL = frozenset(("he", "she", "him", "her"))
@@ -24,6 +24,9 @@ _THIS_TIME = v.TIMES | {
     "past",
     "semester",
 }
+_DAYS = {
+    f"{day}day{s}" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun") for s in ("", "s")
+}
 _GETTING = frozenset(("have", "got", "bought", "adopted", "own"))
 _HANDLING = frozenset(("keep", "store", "sell", "move", "hang", "put", "park", "replace", "cancel"))
 
@@ -34,17 +37,18 @@ class Referents:
     def __init__(self) -> None:
         self._beings: list[Words] = []
         self._things: list[Words] = []
+        self._latest: list[Words] = []
 
-    def note(self, words: Words) -> None:
-        found = _noun_phrases(words)
-        beings = [noun for noun in found if _being(noun)]
-        if beings or not any(word.low in _PERSONAL for word in words):
-            self._beings = beings
-        things = [noun for noun in found if not _being(noun)]
+    def note(self, words: Words, nouns: list[Words]) -> None:
+        self._beings = [noun for noun in nouns if _being(noun)] or self._beings
+        things = [noun for noun in nouns if not _being(noun)]
         if any(word.low in _IMPERSONAL for word in words):
-            self._things = (self._things + things)[-4:]
+            older = self._things  # talk of "it" keeps the old topic alive
         else:
-            self._things = things
+            # A clause that names only plurals leaves "it" as it was, and the other way round.
+            taken = {noun[-1].plural for noun in things}
+            older = [noun for noun in self._latest if things and noun[-1].plural not in taken]
+        self._things, self._latest = (older + things)[-4:], things
 
     def resolved(self, clause: Clause) -> Clause | None:
         """The clause with its pronouns spelled out, or None if it would not stand alone."""
@@ -74,7 +78,9 @@ class Referents:
         if low not in _IMPERSONAL or not concrete:
             return None
         fitting = [noun for noun in self._things if noun[-1].plural == (low != "it") or noun[-1].name]
-        return fitting[0] if len(fitting) == 1 and fitting[0][0].low in v.OWN else None
+        # As a subject, "it" is too often the weather, the time or the thing just done.
+        sure = len(fitting) == 1 and (at > 0 or fitting[0][0].low in v.OWN)
+        return definite(fitting[0]) if sure else None
 
 
 def _explained(pronoun: Word, subject: Words, objects: Words) -> bool:
@@ -82,12 +88,16 @@ def _explained(pronoun: Word, subject: Words, objects: Words) -> bool:
     if pronoun.low in v.POINTERS:
         return False
     nouns = [word for word in objects if word.noun and word.content and word.low not in v.TIMES]
+    if objects and "VBG" in objects[-1].forms:
+        nouns = [word for word in nouns if word is not objects[-1]]  # "making it"
     if pronoun.low in _POSSESSIVE or (objects and pronoun.low in ("he", "she")):
         nouns += [word for word in subject if word.content and pronoun not in subject]
     if pronoun.low in ("they", "them", "their"):
         return any(word.plural or word.name or word.low in ("people", "children") for word in nouns)
     if pronoun.low in _PERSONAL or pronoun.low == "his":
         return any(word.name or word.low in v.BEINGS or word in subject for word in nouns)
+    if pronoun.low == "it":
+        return any(not word.plural and not word.number for word in nouns) and objects[-1].low != "about"
     return bool(nouns)
 
 
@@ -96,7 +106,7 @@ def _points_back(words: Words, at: int) -> bool:
     before, after = (words[i] if 0 <= i < len(words) else Word("", "") for i in (at - 1, at + 1))
     if low == "that" and before.content and after.low:
         # It joins clauses in "a car that runs" and "I noticed that it leaks".
-        return after.low in v.PREPOSITIONS or (after.content and not before.noun)
+        return after.low in v.PREPOSITIONS or after.low in v.TIMES or (after.content and not before.noun)
     if low in v.POINTERS:
         return low == "that" or after.low not in _THIS_TIME
     if low == "one":
@@ -104,7 +114,7 @@ def _points_back(words: Words, at: int) -> bool:
     return low in _PRONOUNS and (low != "there" or at > 0)
 
 
-def _noun_phrases(words: Words) -> list[Words]:
+def noun_phrases(words: Words) -> list[Words]:
     found: list[Words] = []
     at = 0
     while at < len(words):
@@ -124,7 +134,8 @@ def _noun_phrases(words: Words) -> list[Words]:
         elif word.name and before in ("", "with", "and", "met", "saw"):
             while end < len(words) and words[end].name:
                 end += 1
-            found.append(words[at:end])
+            if not words[end - 1].low.endswith("'s") and words[at].low not in _DAYS:
+                found.append(words[at:end])
         at = end
     return found
 

@@ -77,6 +77,9 @@ CHANGING = _words(
 )
 # These say something of a person with no object at all.
 HABITS = _words("smoke drink drive swim cycle vape snore cook gamble meditate quit retire graduate resign")
+SPENDING = _words("spend pay put invest log attend finish complete read write raise")
+# "I am moving" tells of a plan or a passing state.
+UNDER_WAY = _words("move relocate quit leave retire join start sell buy fly visit travel head go come meet")
 LIKING = _words("love like enjoy adore hate prefer dislike")
 # Moods and verdicts: true of a moment, or a matter of taste.
 FEELINGS = _words(
@@ -89,9 +92,10 @@ FEELINGS = _words(
     "adorable fun funny interesting exciting inspiring helpful useful important special perfect terrible "
     "awful horrible tough hard easy crazy wild weird rewarding fulfilling relaxing calming peaceful "
     "powerful worth best better blast joy breathtaking supportive sweet precious magical priceless right "
-    "wrong true key essential crucial trouble positive meaningful unforgettable therapeutic rough"
+    "wrong true key essential crucial trouble positive meaningful unforgettable therapeutic rough "
+    "vital vibrant chill"
 )
-GRIPES = _words("bit little question questions issue issues problem problems difficulty help")
+GRIPES = _words("bit little question questions issue issues problem problems difficulty help error errors")
 # Words that say too little for a statement to rest on them.
 VAGUE = _words(
     "thing things stuff something anything everything nothing someone anyone everyone everybody nobody lot "
@@ -100,12 +104,18 @@ VAGUE = _words(
     "get getting got new little big whole same different own real together forward ahead along away tips "
     "advice help suggestions recommendations support love passion dream dreams goal goals plan plans "
     "pic pics picture photo heart mind difference progress sense couple while soon "
-    "future attitude balance energy strength adventure backs other's"
+    "future attitude vibe ton part motivation options purpose balance energy strength adventure backs other's"
 )
 TRAITS = _words(
     "vegan vegetarian pescatarian allergic intolerant diabetic pregnant married single divorced engaged "
     "retired unemployed sober born based deaf blind fluent favourite favorite"
 )
+# Before a colon, these do not name another speaker.
+HEADINGS = _words(
+    "me user human update note correction edit news context background reminder also problem question fact "
+    "decision status summary important remember btw fyi ps again oh anyway"
+)
+GROUPS = _words("family parents children team")
 # Those who can be "he" or "she".
 BEINGS = _words(
     "wife husband partner girlfriend boyfriend fiance fiancee fiancé fiancée mother mom mum father dad son "

@@ -76,6 +76,8 @@ def _plain(words: Words) -> Words:
         if word.low in v.EMPHASIS and before.low not in ("a", "an"):
             continue
         if word.low == "got" and before.low in ("have", "has") and owned:
+            if kept[-1] is not before:
+                kept.append(kept.pop(kept.index(before)))  # "has still got" is "still has"
             continue
         if len(kept) == 2 and kept[0].low == "i" and _stressed_past(before, word):
             kept[1:] = phrase(inflected(word.lemma, "VBD"))

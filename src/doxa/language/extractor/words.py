@@ -121,6 +121,8 @@ def _expanded(token: str) -> list[str]:
 def _word(text: str, *, plain: bool = False) -> Word:
     """With `plain`, a capital letter is no sign of a name."""
     low = text.lower()
+    if not low[0].isalnum() and len(low) == 1:
+        return Word(text, low)
     entry = _entry(low) if len(low) < 30 and low.isalpha() else None
     if low == "i":
         return Word("I", low, known=True)
