@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from doxa.model.enums import (
     Arc,
@@ -45,8 +45,8 @@ class Item(Result):
     kind: Kind
     text: str
     key: str | None = None
-    scope: dict[str, str] = {}
-    tags: list[str] = []
+    scope: dict[str, str] = Field(default_factory=dict)
+    tags: list[str] = Field(default_factory=list)
     status: Status = Status.ACTIVE
     health: Health = Health.LIVE
     revision: int = 0  # the one that recorded it
@@ -57,8 +57,8 @@ class Item(Result):
     valid_to: datetime | None = None
     superseded_by: str | None = None
     retracted_because: str | None = None
-    conflict_ids: list[str] = []
-    depends_on: list[str] = []
+    conflict_ids: list[str] = Field(default_factory=list)
+    depends_on: list[str] = Field(default_factory=list)
     speaker: str | None = None
     session: str | None = None
     source: str | None = None
@@ -80,12 +80,12 @@ class Item(Result):
     arc: Arc | None = None
     author: Author | None = None
     falsifiable_if: str | None = None
-    evidence: list[str] = []
+    evidence: list[str] = Field(default_factory=list)
     evidence_type: EvidenceType | None = None
 
     # From recall
     score: float | None = None
-    factors: dict[str, float] = {}
+    factors: dict[str, float] = Field(default_factory=dict)
     outdated: bool = False
 
     def valid(self, moment: datetime) -> bool:
@@ -107,7 +107,7 @@ class Conflict(Result):
     reason: str
     detection: Detection
     outcome: Outcome | None = None
-    scope: dict[str, str] = {}
+    scope: dict[str, str] = Field(default_factory=dict)
     path: str | None = None
     cause: str | None = None  # cascading: the path or id that changed
     effect: Health | None = None  # cascading: what that makes `b`
@@ -126,10 +126,10 @@ class Written(Result):
     revision: int
     status: Status = Status.ACTIVE  # of the item `id`, once the write was done
     health: Health = Health.LIVE
-    conflicts: list[Conflict] = []
-    superseded: list[str] = []
-    affected: list[str] = []
-    empty_paths: list[str] = []  # dependencies at which nothing is asserted yet
+    conflicts: list[Conflict] = Field(default_factory=list)
+    superseded: list[str] = Field(default_factory=list)
+    affected: list[str] = Field(default_factory=list)
+    empty_paths: list[str] = Field(default_factory=list)  # dependencies at which nothing is asserted yet
 
 
 class Resolution(Result):
@@ -138,7 +138,7 @@ class Resolution(Result):
     path: str
     revision: int = 0
     winner: Item | None = None
-    shadowed: list[Item] = []
+    shadowed: list[Item] = Field(default_factory=list)
     requires_negotiation: bool = False  # the top two share an arc and disagree
 
     @property
@@ -170,11 +170,11 @@ class Explanation(Result):
     """Why an item stands as it does: its sources, what it rests on, its versions and its disputes."""
 
     item: Item
-    reasons: list[str] = []
-    sources: list[Testimony] = []
-    conflicts: list[Conflict] = []
-    links: list[Link] = []
-    items: list[Item] = []  # every other item that the links and conflicts name
+    reasons: list[str] = Field(default_factory=list)
+    sources: list[Testimony] = Field(default_factory=list)
+    conflicts: list[Conflict] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list)
+    items: list[Item] = Field(default_factory=list)  # every other item that the links and conflicts name
     truncated: bool = False
 
     def __str__(self) -> str:

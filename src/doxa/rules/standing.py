@@ -70,15 +70,28 @@ def rank(
 
 def _fold(candidates: Sequence[Candidate], scores: dict[str, float]) -> dict[str, Candidate]:
     """One candidate stands for each piece of information, with the score and the disputes of them all."""
+    kept = {each.item.id: each for each in candidates}
+    if stands_for := _stand_ins(candidates, scores):
+        groups: defaultdict[str, list[Candidate]] = defaultdict(list)
+        for each in candidates:
+            groups[_root(stands_for, each.item.id)].append(each)
+        kept = {id: _merged(kept[id], group, stands_for) for id, group in groups.items()}
+        scores |= {id: max(scores[each.item.id] for each in group) for id, group in groups.items()}
+    return dict(sorted(kept.items(), key=lambda entry: -scores[entry[0]]))
+
+
+def _stand_ins(candidates: Sequence[Candidate], scores: Mapping[str, float]) -> dict[str, str]:
+    """For each candidate that is not to be shown, the one that is shown in its place."""
     stands_for: dict[str, str] = {}
     first: dict[object, str] = {}
     ids = {candidate.item.id for candidate in candidates}
+    statements = [each for each in candidates if each.item.fingerprint]
     # Of several that say the same, one that yields to none comes first.
-    for each in sorted(candidates, key=lambda each: (bool(each.yields_to), -scores[each.item.id])):
+    for each in sorted(statements, key=lambda each: (bool(each.yields_to), -scores[each.item.id])):
         twins = [first.setdefault(key, each.item.id) for key in _meanings(each.item)]
         if twin := next((id for id in twins if id != each.item.id), None):
             stands_for[each.item.id] = twin
-    for each in sorted(candidates, key=lambda each: -scores[each.item.id]):
+    for each in sorted(statements, key=lambda each: -scores[each.item.id]):
         claim = _root(stands_for, each.item.id)
         for turn in (id for id in each.evidence if id in ids and _root(stands_for, id) == id != claim):
             # A turn may say more than the claim drawn from it, and the question may be about the rest.
@@ -86,17 +99,11 @@ def _fold(candidates: Sequence[Candidate], scores: dict[str, float]) -> dict[str
                 stands_for[claim] = turn
                 break
             stands_for[turn] = claim
-
-    groups: defaultdict[str, list[Candidate]] = defaultdict(list)
-    for each in candidates:
-        groups[_root(stands_for, each.item.id)].append(each)
-    kept = {id: _merged(id, group, stands_for) for id, group in groups.items()}
-    scores |= {id: max(scores[each.item.id] for each in group) for id, group in groups.items()}
-    return dict(sorted(kept.items(), key=lambda entry: -scores[entry[0]]))
+    return stands_for
 
 
 def _meanings(item: Item) -> list[object]:
-    if item.fingerprint is None or item.status != Status.ACTIVE:
+    if item.status != Status.ACTIVE:
         return []
     place = item.path, scope_digest(item.scope)
     return [(item.fingerprint, place), (item.text, item.speaker, place)]
@@ -108,14 +115,11 @@ def _root(stands_for: Mapping[str, str], id: str) -> str:
     return id
 
 
-def _merged(id: str, group: Sequence[Candidate], stands_for: Mapping[str, str]) -> Candidate:
-    item = next(each.item for each in group if each.item.id == id)
-    if len(group) > 1:
-        conflict_ids = sorted({conflict for each in group for conflict in each.item.conflict_ids})
-        item = item.model_copy(update={"conflict_ids": conflict_ids})
-    (own,) = (each.yields_to for each in group if each.item.id == id)
+def _merged(shown: Candidate, group: Sequence[Candidate], stands_for: Mapping[str, str]) -> Candidate:
+    conflict_ids = sorted({conflict for each in group for conflict in each.item.conflict_ids})
     # An assertion's rank is its own: a weaker twin's does not hold it back.
-    above = own if item.path else [rival for each in group for rival in each.yields_to]
+    above = shown.yields_to if shown.item.path else [rival for each in group for rival in each.yields_to]
+    item = shown.item.model_copy(update={"conflict_ids": conflict_ids})
     return Candidate(item, yields_to=[_root(stands_for, rival) for rival in above])
 
 
