@@ -12,6 +12,7 @@ from doxa.custodian.worker import Custodian
 from doxa.language.embedder import load_embedder
 from doxa.language.extractor import load_extractor
 from doxa.language.judge import load_judge
+from doxa.language.reranker import load_reranker
 from doxa.model import time
 from doxa.model.errors import Unavailable
 from doxa.model.time import Clock
@@ -20,6 +21,7 @@ from doxa.services.claims import Claims
 from doxa.services.finder import LAYOUT, Finder
 from doxa.services.indexer import Indexer
 from doxa.services.recall import Recaller
+from doxa.services.thorough import Thorough
 from doxa.services.transitions import Transitions
 from doxa.services.writer import Writer
 from doxa.settings import Settings
@@ -48,7 +50,7 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(settings)))
         embedder, judge = load_embedder(settings), load_judge(settings)
-        extractor = load_extractor()
+        extractor, thorough = load_extractor(), Thorough(load_reranker(settings), embedder)
         graph, registry = Graph(database, clock), Registry(database)
         tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
@@ -81,4 +83,5 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
         custodian = Custodian(graph, queue, indexer, index, writer, Transitions(queue, work))
         custodian.start()
         stack.callback(custodian.stop)
-        yield Parts(graph, registry, indexer, writer, claims, Recaller(graph, indexer, finder), custodian)
+        recaller = Recaller(graph, indexer, finder, thorough)
+        yield Parts(graph, registry, indexer, writer, claims, recaller, custodian)

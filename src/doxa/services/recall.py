@@ -1,21 +1,22 @@
 """Recall: the index proposes, the graph checks, and what is believed has the last word on the order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 from doxa.language import dates
 from doxa.model.caller import Caller
-from doxa.model.enums import Kind, Status
+from doxa.model.enums import Effort, Kind, Status
 from doxa.model.requests import Recall
 from doxa.model.results import Item, Page
-from doxa.model.search import Form, Where
+from doxa.model.search import Form, Match, Where
 from doxa.model.time import to_micros, to_utc
 from doxa.rules import standing
 from doxa.rules.standing import Candidate, Span
 from doxa.services import sight
 from doxa.services.finder import Finder
 from doxa.services.indexer import Indexer
+from doxa.services.thorough import DEPTH, Thorough
 from doxa.store import rows
 from doxa.store.database import Row
 from doxa.store.graph import Graph
@@ -40,36 +41,39 @@ class Recaller:
     graph: Graph
     indexer: Indexer
     finder: Finder
+    thorough: Thorough
 
     def recall(self, caller: Caller, request: Recall) -> Page[Item]:
         snapshot = self.graph.snapshot(caller.project, request.view.as_of)
         return Page(self.hits(snapshot, request), snapshot.revision)
 
     def hits(self, snapshot: Snapshot, request: Recall) -> list[Item]:
-        wanted = request.limit + SPARE
+        thorough = request.effort == Effort.THOROUGH
+        wanted = max(request.limit + SPARE, DEPTH if thorough else 0)
         while True:
-            search = _Search(snapshot, request)
+            search = _Search(snapshot, request, self.finder)
             self.indexer.catch_up(snapshot.project, search.where.revision)
-            found = self.finder.matches(request.query, search.where, wanted, now=snapshot.moment)
-            matches = {match.id: match for match in found}
+            matches = {match.id: match for match in search.find(request.query, wanted)}
             candidates = search.check(matches)
             if snapshot.revision != search.where.revision:
                 continue  # the graph was ahead of what this process knew
-            # A rival that prevails comes along even if the question did not find it.
-            ahead = [id for each in candidates for id in each.yields_to if id not in matches]
-            if ahead:
-                candidates += search.check(list(dict.fromkeys(ahead))[: request.limit])
-            hits = standing.rank(candidates, matches, request.view.scope, request.limit)
+            hits = search.rank(candidates, matches)
             if len(hits) == request.limit or len(matches) < wanted or wanted == DEEPEST:
-                return hits
+                break
             wanted = min(wanted * 4, DEEPEST)
+        if thorough:
+            return search.rank(
+                *self.thorough.rescore(request.query, search, candidates, matches, request.limit)
+            )
+        return hits
 
 
 class _Search:
     """One request at one revision: what to ask the index, and how to check what it proposes."""
 
-    def __init__(self, snapshot: Snapshot, request: Recall) -> None:
-        self._snapshot, self._request = snapshot, request
+    def __init__(self, snapshot: Snapshot, request: Recall, finder: Finder) -> None:
+        self._snapshot, self._request, self._finder = snapshot, request, finder
+        self._previous: dict[str, str | None] = {}
         scopes, valid_at = sight.scopes_of(snapshot, request.view), request.view.valid_at
         self._valid_at = valid_at or (None if request.history else snapshot.moment)
         self._named = None if valid_at else _named_span(request.query, snapshot.moment)
@@ -83,13 +87,27 @@ class _Search:
             forms=tuple({form for kind in request.kind for form in _FORMS[kind]}) or _AS_WRITTEN,
         )
 
+    def find(self, query: str, limit: int) -> list[Match]:
+        return self._finder.matches(query, self.where, limit, now=self._snapshot.moment)
+
     def check(self, ids: Iterable[str]) -> list[Candidate]:
         moment = self._named[0] if self._named else self._valid_at or self._snapshot.moment
         view = {"scopes": self.where.scopes, "history": self._request.history, "valid_at": to_micros(moment)}
         found = map(self._candidate, self._snapshot.rows("items/recall", ids=list(ids), **view))
         return [candidate for candidate in found if candidate]
 
+    def previous(self, id: str) -> str | None:
+        return self._previous.get(id)
+
+    def rank(self, candidates: list[Candidate], matches: Mapping[str, Match]) -> list[Item]:
+        limit = self._request.limit
+        # A rival that prevails comes along even if the question did not find it.
+        if ahead := [id for each in candidates for id in each.yields_to if id not in matches]:
+            candidates = candidates + self.check(list(dict.fromkeys(ahead))[:limit])
+        return standing.rank(candidates, matches, self._request.view.scope, limit)
+
     def _candidate(self, row: Row) -> Candidate | None:
+        self._previous[row["item"]["id"]] = row["item"].get("previous")
         belief = row["belief"] or {"evidence": (), "drawn": (), "yields_to": ()}
         row["conflicts"] += [conflict for claim in belief["drawn"] for conflict in claim["conflicts"]]
         item = rows.item_from(row, self.where.scopes)

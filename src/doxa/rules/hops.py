@@ -1,0 +1,60 @@
+"""What it costs, in log odds, to step from a hit to an item that shares a name with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cover = NDArray[np.float32]  # for each word of the question, how well a text or a chain holds it
+
+STEP = 0.2  # so that a chain reads in order
+OVERTAKEN = 2.0  # a newer statement gives another value
+
+_LOOSE = 1.5  # from a turn or a long text, where a name may be mentioned in passing
+_ASIDE = 1.5  # to an item that mentions the name, but is about something else
+_PARTIAL = 1.0  # the name is only part of a longer one there
+_IDLE = 1.0  # it adds nothing that the question asks for
+_RUNNER_UP = 0.7  # for each better item that the same name leads to
+
+_UNRELATED = 0.25  # a cosine of two words
+_COVERED = 0.8
+_AMPLE_GAIN = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    gain: float
+    statement: bool  # it says one thing
+    about: bool
+    partial: bool
+    overtaken: bool
+
+
+def complete(cover: Cover) -> bool:
+    return bool((cover > _COVERED).all())
+
+
+def gain(before: Cover, cover: Cover) -> float:
+    """How much of the question is newly covered, in words."""
+    return float((cover - np.maximum(before, _UNRELATED)).clip(0).sum())
+
+
+def leaving(names: int, *, statement: bool) -> float:
+    """The least that a step costs from a hit with this many names to choose from."""
+    return STEP + log(names) / 2 + _LOOSE * (not statement)
+
+
+def arriving(steps: Sequence[Step]) -> list[float]:
+    """The further cost of each of the steps that one name offers."""
+    costs = [
+        # Talk often mentions a name, so only what it adds can vouch for it.
+        (_IDLE + _LOOSE * (not step.statement)) * (1 - min(step.gain / _AMPLE_GAIN, 1))
+        + _ASIDE * (not step.about)
+        + _PARTIAL * step.partial
+        + OVERTAKEN * step.overtaken
+        for step in steps
+    ]
+    order = sorted(range(len(steps)), key=lambda row: (costs[row], -steps[row].gain))
+    return [cost + _RUNNER_UP * order.index(row) for row, cost in enumerate(costs)]
