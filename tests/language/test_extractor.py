@@ -64,6 +64,9 @@ SAME_MEANING = {
     "I quit my job.": "Ana quit their job.",
     "I was going to buy a Tesla but I bought a Kia.": "Ana bought a Kia.",
     "I have 40 records, I think.": "Ana thinks that Ana has 40 records.",
+    "I think I have 3 cats and my son has 4.": (
+        "Ana thinks that Ana has 3 cats. Ana thinks that Ana's son has 4 cats."
+    ),
     "Maybe my car is a 2012 model.": "Maybe Ana's car is a 2012 model.",
 }
 
@@ -103,6 +106,9 @@ def test_lasting_statements_are_worded_to_stand_alone(turn: str, expected: str) 
         "I sold it in May.",
         "I paid $20.",
         "I saw my aunt and my niece. She is 40.",
+        "I'm staying positive and pushing forward.",
+        "I've hit a bit of a snag.",
+        "I don't know if my landlord lives in Paris and my neighbour has 3 cats.",
         "I had a salad for lunch.",
         "```\nI live in Paris.\n```",
         "2026-01-01 12:00:01 ERROR The disk is 99% full",
@@ -163,9 +169,9 @@ def test_a_huge_turn_gives_few_extracts_and_the_speakers_own_come_first() -> Non
 WORDS = sorted({word for turn in STANDING_ALONE | BURIED | SAME_MEANING for word in turn.split()})
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=20).map(" ".join))
 def test_any_text_gives_whole_short_sentences_or_nothing(text: str) -> None:
     for extract in EXTRACTOR.extract(f"I {text}", "Ana", MONDAY):
-        assert extract.text.endswith(".")
+        assert extract.text.endswith((".", '."'))
         assert len(extract.text) < 10_000

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from doxa.language.extractor import fillers
@@ -28,14 +28,14 @@ _LINK = re.compile(
     r"|(?:especially )?(?:because|since|as|seeing as|now that|(?:given|considering)(?: that)?)) )+"
 )
 _SETTING = re.compile(
-    r"(?:in|on|at|for|after|before|since|until|during|over|from|with|when|whenever|while|as of|back|last|this"
-    r"|these days|every|each|most|yesterday|today|tonight|tomorrow|next|now|nowadays|right now|so far|lately"
-    r"|recently|currently|usually|normally|typically|sometimes|previously|formerly|originally|initially|once"
-    r"|ever since|growing up|earlier|then|just|someday|one day|soon|(?:\S+ ){0,4}ago) "
+    r"(?:in|on|at|for|after|before|since|until|during|over|from|with|when|whenever|while|as of|back|last"
+    r"|this|these days|every|each|most|yesterday|today|tonight|tomorrow|next|now|nowadays|right now|so far"
+    r"|lately|recently|currently|usually|normally|typically|sometimes|previously|formerly|originally"
+    r"|initially|once|ever since|growing up|earlier|then|just|someday|one day|soon|(?:\S+ ){0,4}ago) "
 )
 _HEDGE = re.compile(
-    r"(?:i (?:am (?:pretty|fairly|almost) sure|would say|(think|believe|guess|reckon|suspect))(?: that(?! is| was))?"
-    r"|(maybe|perhaps|probably|apparently)(?: ,)?) "
+    r"(?:i (?:am (?:pretty|fairly|almost) sure|would say|(think|believe|guess|reckon|suspect))"
+    r"(?: that(?! is| was))?|(maybe|perhaps|probably|apparently)(?: ,)?) "
 )
 _LATE_HEDGE = re.compile(
     r", (?:(?:but )?i (?:(think|believe|guess|reckon)|am not sure)|(maybe|perhaps|probably|apparently)) $"
@@ -80,7 +80,7 @@ def pieces(sentence: Words) -> Iterator[Piece]:
     if len(parts) > 1 and _ATTRIBUTION.fullmatch(lowered(parts[-1][1])):
         return
     question = any(word.low == "?" for word in sentence[-3:])
-    asked = [bool(_ASKING.match(lowered(words[:3]))) for _, words in parts]
+    asked = [_asks(words) for _, words in parts]
     if question and parts and not any(asked) and not _REMINDER.search(lowered(sentence[:8])):
         asked[-1] = True
     unreal = governed = False
@@ -96,6 +96,8 @@ def pieces(sentence: Words) -> Iterator[Piece]:
                 phrase("I have") + words[1:] if "VBN" in words[skip_adverbs(words[:-1], 1)].forms else words
             )
         clause = None if asks or governed else _clause(words, setting)
+        if clause and previous and link == {"and"} and not clause.hedge:
+            clause = replace(clause, hedge=previous.hedge)
         unreal = unreal or _unreal(words, clause)
         if unreal:
             continue
@@ -106,6 +108,11 @@ def pieces(sentence: Words) -> Iterator[Piece]:
         previous = clause or previous
         for each in _by_verb(clause) if clause else [None]:
             yield Piece(each.words if each else words, each, "which" in link)
+
+
+def _asks(words: Words) -> bool:
+    """Whether it is a question, or holds one: "I do not know if..."."""
+    return bool(_ASKING.match(lowered(words[:3]))) or any(word.low in ("if", "whether") for word in words)
 
 
 def _unreal(words: Words, clause: Clause | None) -> bool:
@@ -260,7 +267,9 @@ def _clause(words: Words, setting: Words, *, whole: bool = True) -> Clause | Non
             opens = word.low in v.SUBJECTS or (
                 word.low in v.OWN | {"the"} and words[at - 1].low not in v.PREPOSITIONS
             )
-            if opens and subject_length(words[at:]):
+            # "Every morning I run" has a setting, and "every book I own" has none.
+            timed = words[0].low not in v.DETERMINERS or words[at - 1].low in v.TIMES or words[at - 1].name
+            if opens and timed and subject_length(words[at:]):
                 setting, words = setting + fillers.trimmed(words[:at]), words[at:]
                 break
     if whole:

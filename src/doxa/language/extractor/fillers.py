@@ -12,6 +12,7 @@ _INTERJECTIONS = (
     r"|to be (?:honest|fair|clear)|for (?:context|reference|the record|what it is worth)"
     r"|(?:just )?so you know|as you (?:may |might )?(?:know|remember|recall)|believe it or not"
     r"|(?:as|like) i (?:have )?(?:said|mentioned|told you)(?: before| earlier)?|speaking of which"
+    r"|for (?:example|instance)|long story short"
     r"|on (?:a|another) (?:\w+ )?note|before i forget|(?:it )?turns out(?: that)?"
     r"|(?:the )?(?:good news|bad news|thing|truth) is(?: that)?|[,:;.!—–-]+"
 )

@@ -19,6 +19,13 @@ _SETTLED = re.compile(r"(?:on |to (?:go with|use|stick|keep|drop|adopt) )")
 _WHEREABOUTS = re.compile(
     r"(?:at|on|in) (?:the|my) \w+ (?:right now |now |at the moment )|at (?:work|home) .*"
 )
+_WAY_OF_LIFE = re.compile(
+    r"(?:(?:living|staying) (?:in|at|with|near|alone)|working (?:at|as|for|in|from|remotely|nights|\S+-time)"
+    r"|training (?:for|as)|(?:doing|taking) (?!the |my |it |some |time |care |well )\S+|studying|using"
+    r"|learning|dating|renting|volunteering|teaching|eating|drinking|driving|expecting|storing|managing"
+    r"|leading) "
+)
+_RATE = re.compile(r"\b(?:an?|each|per|most) (?:day|week|month|year|morning|evening|night|weekend)s? ")
 _SKILLS = frozenset(("speak", "eat", "drink", "drive", "swim", "cook", "play", "read", "ride"))
 _REGULAR = v.FREQUENCIES - {"always"} | {"once", "twice", "times"}
 _HOW_OFTEN = v.TIMES | v.FREQUENCIES | {"anymore", "a", "lot", "together"}
@@ -32,7 +39,7 @@ def lasting(clause: Clause) -> bool:
     at = main_verb(clause.predicate)
     first = clause.predicate[skip_adverbs(clause.predicate, 0)]
     verb, rest = clause.predicate[at], clause.predicate[at + 1 :] + clause.setting
-    if verb.lemma == "keep" and rest and "VBG" in rest[0].forms and len(rest) > 1 and not rest[1].noun:
+    if verb.lemma == "keep" and rest and "VBG" in rest[0].forms and (len(rest) < 3 or not rest[1].noun):
         verb, rest = rest[0], rest[1:]  # "keep thinking" is thinking
     speaker = clause.subject[0].low in ("i", "we")
     past = first.low in ("was", "were") or ("VBD" in first.forms and "VBP" not in first.forms)
@@ -48,9 +55,16 @@ def lasting(clause: Clause) -> bool:
         return False
     if any(word.low in v.TRAITS for word in words) and verb.lemma != "look":
         return True
+    ongoing = "VBG" in verb.forms and verb is not first
+    if ongoing and not (
+        _particulars(rest) or _habitual(rest) or _WAY_OF_LIFE.match(lowered([verb, *rest[:1]]))
+    ):
+        return False  # "I am staying positive"
     if _passing(verb, rest) and not _figures(clause.subject):
         return False
-    return _substantial(clause, verb, rest, past=past)
+    # "I have hit a snag" is an episode too, but "I have never flown" and "I have been a nurse" are not.
+    state = verb.lemma in ("be", "have") or any(word.low in ("never", "always") for word in clause.predicate)
+    return _substantial(clause, verb, rest, past=past or (done and not state))
 
 
 def _english(words: Words) -> bool:
@@ -69,7 +83,7 @@ def _particulars(words: Words) -> bool:
 
 
 def _habitual(words: Words) -> bool:
-    return any(word.low in _REGULAR for word in words)
+    return any(word.low in _REGULAR for word in words) or bool(_RATE.search(lowered(words)))
 
 
 def _asserted(first: Word, verb: Word, rest: Words, *, speaker: bool) -> bool:

@@ -13,17 +13,7 @@ _POSSESSIVE = frozenset(("his", "her", "its", "their"))
 _PRONOUNS = _PERSONAL | _IMPERSONAL | _POSSESSIVE | {"there", "here", "ones"}
 # An "it" that stands for nothing.
 _EMPTY_IT = re.compile(r"it (?:\w+ )?(?:takes|took|costs?) (?:me|us) .*\bto |it has been .*\bsince (?:i|we) ")
-_THIS_TIME = v.TIMES | {
-    "spring",
-    "summer",
-    "autumn",
-    "fall",
-    "winter",
-    "season",
-    "quarter",
-    "past",
-    "semester",
-}
+_THIS_TIME = v.TIMES | {"past"}
 _DAYS = {
     f"{day}day{s}" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun") for s in ("", "s")
 }

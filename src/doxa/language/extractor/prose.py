@@ -83,7 +83,7 @@ def sentences(text: str, speaker: str) -> Iterator[str]:
 def _hands_over(sentence: str) -> bool:
     found = _HANDOVER.search(sentence)
     # "Edit: I have two" and "My email is: ..." hand nothing over.
-    own = sentence.lower().startswith(("edit:", "my ", "our ", "long story"))
+    own = sentence.lower().startswith(("edit:", "my ", "our ", "long story", "for example"))
     return found is not None and not (own and not re.search("said|says|wrote|writes|reads", found[0]))
 
 

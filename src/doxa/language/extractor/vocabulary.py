@@ -45,7 +45,8 @@ FUNCTION_WORDS = (
 )
 TIMES = _words(
     "yesterday today tonight tomorrow last next ago day days week weeks weekend weekends month months year "
-    "years morning mornings afternoon evening evenings night nights time times lately recently moment"
+    "years morning mornings afternoon evening evenings night nights time times lately recently moment "
+    "spring summer autumn fall winter season quarter semester"
 )
 FREQUENCIES = _words("every daily weekly monthly usually always never normally typically regularly")
 # These add only feeling, so an extract means the same without them.
@@ -93,7 +94,7 @@ FEELINGS = _words(
     "awful horrible tough hard easy crazy wild weird rewarding fulfilling relaxing calming peaceful "
     "powerful worth best better blast joy breathtaking supportive sweet precious magical priceless right "
     "wrong true key essential crucial trouble positive meaningful unforgettable therapeutic rough "
-    "vital vibrant chill"
+    "vital vibrant chill tied hooked"
 )
 GRIPES = _words("bit little question questions issue issues problem problems difficulty help error errors")
 # Words that say too little for a statement to rest on them.
@@ -104,7 +105,7 @@ VAGUE = _words(
     "get getting got new little big whole same different own real together forward ahead along away tips "
     "advice help suggestions recommendations support love passion dream dreams goal goals plan plans "
     "pic pics picture photo heart mind difference progress sense couple while soon "
-    "future attitude vibe ton part motivation options purpose balance energy strength adventure backs other's"
+    "future attitude vibe snag major ton part motivation options purpose balance energy strength adventure backs other's"
 )
 TRAITS = _words(
     "vegan vegetarian pescatarian allergic intolerant diabetic pregnant married single divorced engaged "

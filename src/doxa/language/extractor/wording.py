@@ -48,7 +48,8 @@ def sentence(clause: Clause, name: str) -> str:
     text = written(texts)
     # A name keeps its own spelling.
     keep = (name != _NOBODY and text.startswith(name)) or not words[0].known
-    return f"{text if keep else text[0].upper() + text[1:]}{'' if text.endswith('.') else '.'}"
+    stop = "" if text.endswith((".", '."')) else "."
+    return f"{text if keep else text[0].upper() + text[1:]}{stop}"
 
 
 def _joint(words: Words, at: int) -> bool:

@@ -12,7 +12,7 @@ from doxa.language.extractor.prose import GLUE
 
 _TOKEN = re.compile(
     r"\"[^\" ]+\"|`[^` ]+`|(?<!\w)'[^ ]+'(?!\w)|https?://[^ ]*[\w/]"
-    r"|(?:[A-Za-z]\.){2,}|(?:Dr|Mrs?|Ms|St|Mt)\."
+    r"|(?:[A-Za-z]\.){2,}|(?:Ph\.D|Dr|Mrs?|Ms|St|Mt)\."
     r"|(?:(?<!\w)(?:[-+$€£¥₹#@.]|~?/|~))?\w+(?:(?:[-'./@+&°]|(?<=\d)[,:–](?=\d))\w+)*"
     r"(?:[%+#€]+|(?<=s)'(?= ))?"
     r"|\.{2,}|--|\S"
