@@ -105,7 +105,8 @@ VAGUE = _words(
     "get getting got new little big whole same different own real together forward ahead along away tips "
     "advice help suggestions recommendations support love passion dream dreams goal goals plan plans "
     "pic pics picture photo heart mind difference progress sense couple while soon "
-    "future attitude vibe snag major ton part motivation options purpose balance energy strength adventure backs other's"
+    "future attitude vibe snag major ton part motivation options purpose balance energy strength "
+    "adventure backs other's "
 )
 TRAITS = _words(
     "vegan vegetarian pescatarian allergic intolerant diabetic pregnant married single divorced engaged "
