@@ -4,8 +4,9 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
-from doxa.local import neo4j
+from doxa.local import neo4j, neo4j_config
 from doxa.settings import Settings
 from tests.benchmarks.conversations import found
 from tests.benchmarks.harness import stack, timed
@@ -64,6 +65,7 @@ def _converse(system, warm_up, chats):
     def converse(chat):
         system.call("open", chat.name)
         _, took = system.call("store", chat.name, chat.turns)
+        system.call("prepare")
         search = partial(system.call, "search", chat.name)
         _check_recallable(search, chat)  # not timed: a peer has indexed the turns when its call returns
         return {"turns": len(chat.turns), "ms": took}, _ask(search, chat.questions)
@@ -115,8 +117,11 @@ def _claim(kb, work):
 
 @contextmanager
 def _neo4j():
+    # Doxa turns Java's optimising compiler off. Graphiti, which compares its vectors in Neo4j, needs it.
+    flags = [flag for flag in neo4j_config.JVM_FLAGS if "TieredStopAtLevel" not in flag]
     with tempfile.TemporaryDirectory(prefix="graphiti-neo4j-") as home:
-        database = neo4j.start(Settings(home=Path(home)))
+        with mock.patch.object(neo4j_config, "JVM_FLAGS", flags):
+            database = neo4j.start(Settings(home=Path(home)))
         try:
             yield database
         finally:

@@ -12,7 +12,7 @@ from graphiti_core.nodes import EntityNode
 from graphiti_core.utils.bulk_utils import add_nodes_and_edges_bulk
 from graphiti_core.utils.datetime_utils import utc_now
 from sentence_transformers import SentenceTransformer
-from serving import dated, said_at, serve
+from serving import Worker, dated, said_at, serve
 
 
 class Embedder(EmbedderClient):
@@ -37,7 +37,7 @@ class NoCrossEncoder(CrossEncoderClient):
         raise NotImplementedError
 
 
-class Graph:
+class Graph(Worker):
     def __init__(self, resources, embedder, uri, user, password):
         os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
         self._run, self._keys = resources.enter_context(asyncio.Runner()).run, {}
@@ -51,8 +51,9 @@ class Graph:
         self._run(self._graphiti.build_indices_and_constraints())
         self._run(self._graphiti.driver.execute_query("CALL db.awaitIndexes()"))
 
-    def open(self, space):
-        """A group needs no setting up."""
+    def prepare(self):
+        """Neo4j as Doxa sets it up would keep the plans that it made for a smaller graph."""
+        self._run(self._graphiti.driver.execute_query("CALL db.prepareForReplanning()"))
 
     def store(self, space, turns):
         names = dict.fromkeys(name for turn in turns for name in (turn["speaker"], _session(turn)))

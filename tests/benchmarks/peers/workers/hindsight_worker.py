@@ -13,14 +13,14 @@ from pathlib import Path
 
 import pg0
 from hindsight_client import Hindsight
-from serving import said_at, serve, spoken
+from serving import Worker, said_at, serve, spoken
 
 LOOPBACK = "127.0.0.1"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 START_SECONDS = 600
 
 
-class Banks:
+class Banks(Worker):
     def __init__(self, resources, embedder):
         port = _server(resources, _postgres(resources), embedder)
         self._client = Hindsight(f"http://{LOOPBACK}:{port}", timeout=900)

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 
-from serving import dated, said_at, serve
+from serving import Worker, dated, said_at, serve
 
 
-class Mem0:
+class Mem0(Worker):
     def __init__(self, resources, embedder):
         os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=str(Path.cwd()))  # read on import
         self._embedder, self._memories, self._keys = embedder, {}, {}

@@ -24,6 +24,16 @@ def serve(start):
             print(json.dumps([result, took]), file=replies, flush=True)
 
 
+class Worker:
+    """A peer has `store(space, turns)` and `search(space, question)`. These two are not timed."""
+
+    def open(self, space):
+        """Before a space's first turn."""
+
+    def prepare(self):
+        """Between storing and searching."""
+
+
 def said_at(turn):
     return datetime.fromisoformat(turn["at"]).replace(tzinfo=UTC)
 
