@@ -117,7 +117,7 @@ def _claim(kb, work):
 
 @contextmanager
 def _neo4j():
-    # Doxa turns Java's optimising compiler off. Graphiti, which compares its vectors in Neo4j, needs it.
+    # Doxa turns Java's optimising compiler off. Graphiti has it on, as Neo4j comes.
     flags = [flag for flag in neo4j_config.JVM_FLAGS if "TieredStopAtLevel" not in flag]
     with tempfile.TemporaryDirectory(prefix="graphiti-neo4j-") as home:
         with mock.patch.object(neo4j_config, "JVM_FLAGS", flags):

@@ -7,6 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 OURS, THEIRS = "#1f5fbf", "#6b7280"
+ABOVE = {"xytext": (0, 7), "ha": "center", "va": "bottom"}
+BELOW = {"xytext": (0, -8), "ha": "center", "va": "top"}
+RIGHT = {"xytext": (8, 0), "ha": "left", "va": "center"}
 
 
 def draw(panels, file):
@@ -16,7 +19,7 @@ def draw(panels, file):
     for axes, (title, systems) in zip(row, panels.items(), strict=True):
         # Limits span a power of ten at least, so that the axis always has two labels.
         limits = (min(min(times) / 3, 1), max(max(times) * 4, 100))
-        axes.set(xscale="log", xlim=limits, ylim=(0, 1.05), xlabel="Median latency, ms (log scale)")
+        axes.set(xscale="log", xlim=limits, ylim=(0, 1.14), xlabel="Median latency, ms (log scale)")
         axes.set_title(title, loc="left", fontsize=11)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
@@ -35,16 +38,14 @@ def _mark(axes, name, p50, recall):
     colour = OURS if name.startswith("Doxa") else THEIRS
     axes.scatter(p50, recall, s=55, color=colour, zorder=3)
     # Points that tend to be neighbours are labelled on opposite sides.
-    above = name in ("Doxa, thorough", "Graphiti")
+    sides = {"Doxa, fast": ABOVE, "Doxa, thorough": ABOVE, "Graphiti": RIGHT}
     axes.annotate(
         f"{name}\n{recall:.2f}, {p50:,.{1 if p50 < 10 else 0}f} ms",
         (p50, recall),
-        xytext=(0, 7 if above else -8),
         textcoords="offset points",
-        ha="center",
-        va="bottom" if above else "top",
         color=colour,
         fontsize=9,
+        **sides.get(name, BELOW),
     )
 
 
