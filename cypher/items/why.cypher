@@ -9,6 +9,11 @@ CALL (root) {
   WITH DISTINCT i WHERE i:Item
   RETURN i LIMIT $limit
   UNION
+  // For a turn: the claims drawn from it, and what replaced them.
+  MATCH (root)<-[e:DERIVED_FROM]-(claim)<-[route:SUPERSEDES*0..1]-(i)
+  WHERE e.since <= $revision AND claim.scope = root.scope AND all(each IN route WHERE each.since <= $revision < each.until)
+  RETURN DISTINCT i LIMIT $limit
+  UNION
   MATCH (root)-[route:SUPERSEDES*]->(i)
   WHERE all(e IN route WHERE e.since <= $revision < e.until)
   RETURN DISTINCT i LIMIT $limit

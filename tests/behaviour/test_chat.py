@@ -56,6 +56,14 @@ def test_a_remark_challenges_a_fact_without_retiring_or_losing_to_it(kb):
     ]
 
 
+def test_a_hedged_remark_retires_nothing(kb):
+    kb.remember("My team has five people.", speaker="Ana")
+    kb.remember("I think my team has seven people.", speaker="Ana")
+    kb.settle()
+    assert [claim.status for claim in kb.items(kind="claim")] == ["active", "active"]
+    assert len(kb.conflicts()) == 1
+
+
 def test_messages_are_turns_and_only_the_users_are_believed(kb):
     written = kb.remember(
         [
@@ -140,3 +148,14 @@ def test_a_turn_that_keeps_failing_is_given_up_and_the_rest_go_on(service, kb, m
         "MATCH (t:Task {project: $name}) RETURN t.target, t.failures, t.error", name=kb.project
     )
     assert [tuple(row.values()) for row in left] == [(bad.id, 3, "ZeroDivisionError")]
+
+
+def test_a_turn_gives_way_only_on_the_point_that_was_overtaken(kb):
+    old = kb.remember("I live in Paris. I am allergic to peanuts.", speaker="Ana", at="2025")
+    new = kb.remember("I live in Lyon.", speaker="Ana", at="2026")
+    kb.settle()
+    assert ids(kb.recall("Where does Ana live?")) == [new.id, old.id]
+    (hit,) = kb.recall("What is Ana allergic to?", limit=1)
+    assert (hit.id, hit.outdated_claims) == (old.id, ["Ana lives in Paris."])
+    assert ids(kb.recall("Where did Ana live in 2025?", limit=1)) == [old.id]
+    assert 'which is superseded; that gives way to "Ana lives in Lyon."' in str(kb.why(old.id))

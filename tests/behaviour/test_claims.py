@@ -41,7 +41,8 @@ def test_the_source_is_the_speaker_then_the_agent_then_the_owner(service, kb):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("30d", "30 days"), ("1 GB", "1000MB"), ("20 MB", "20 mb"), ("Ｇo", "go")]
+    ("one", "other"),
+    [("30d", "30 days"), ("1 GB", "1000MB"), ("20 MB", "20 mb"), ("Ｇo", "go"), (900, 900.0)],
 )
 def test_two_spellings_of_a_value_are_one_claim(kb, one, other):
     first = kb.claim(subject="Token", predicate="expires in", object=one)

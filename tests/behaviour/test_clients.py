@@ -33,6 +33,19 @@ def test_the_async_client_has_the_same_verbs(service):
     assert "valid_from" in inspect.signature(doxa.AsyncClient.claim).parameters
 
 
+def test_an_async_client_outlives_an_event_loop(service):
+    kb = doxa.AsyncClient(new_project(), home=service.settings.home)
+    assert [asyncio.run(kb.remember(text)).revision for text in ("One", "Two")] == [1, 2]
+
+
+def test_only_listing_projects_needs_no_project(service, kb):
+    kb.remember("Hello")
+    with doxa.Client(home=service.settings.home) as admin:
+        assert kb.project in [project.name for project in admin.projects()]
+        with pytest.raises(doxa.InvalidArgument, match="needs a project"):
+            admin.remember_many([{"text": "Hello"}])
+
+
 def test_one_client_serves_many_threads(kb):
     written = at_once([lambda n=n: kb.remember(f"Turn {n}") for n in range(16)])
     assert sorted(each.revision for each in written) == list(range(1, 17))

@@ -20,10 +20,14 @@ def test_a_context_has_a_profile_then_dated_cited_and_marked_items(kb):
     profile, memories = text.split("Relevant memories, best first:\n")
     assert profile == f'About the user:\n- 2025-02-01 "Ana is vegetarian." [{diet.id}]\n'
     assert memories.splitlines()[0] == f'- 2026-02-01 (disputed) "flat rent 950" [{bank.id}]'
-    assert memories.splitlines()[2] == f'- 2024-05-01 (outdated) "Ana": "Our flat rent is 800." [{turn.id}]'
+    assert (
+        memories.splitlines()[2]
+        == f'- 2024-05-01 (outdated: "flat rent 800") "Ana": "Our flat rent is 800." [{turn.id}]'
+    )
     chat = [{"role": "user", "content": "flat rent"}, {"role": "assistant", "content": "Let me look."}]
     assert kb.context(chat, scope=ANA) == text
     assert kb.context("flat rent") == ""
+    assert "Relevant" not in kb.context("How do volcanoes erupt?", scope=ANA)
 
 
 @pytest.mark.parametrize("budget", [1, 60, 200, 800])

@@ -23,6 +23,7 @@ def test_the_main_job(kb):
         (update.id, plan.id, "active"),
     ]
     assert [c.id for c in kb.conflicts()] == kb.get(plan.id).conflict_ids
+    assert not kb.get(update.id).disputed
     assert kb.resolve("/ops/drill").winner.health == "challenged"
     assert kb.resolve("/ops/drill", as_of=drill.revision).winner.health == "live"
     assert kb.recall("What does billing run on?")[0].id == update.id

@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from doxa.model.enums import Health, Status
+from doxa.model.enums import Health, Kind, Status
 from doxa.model.results import Conflict, Explanation, Item, Resolution, Written, excerpt
+from doxa.model.scope import pairs_of
 from doxa.model.time import spell
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -39,7 +40,9 @@ def show(verb: str, result: Any) -> None:
         case _:
             parts = [_rows(verb, list(result))]
     for part in parts:
-        console.print(part, soft_wrap=isinstance(part, Text))
+        console.print(
+            part, soft_wrap=isinstance(part, Text) and (verb == "context" or not console.is_terminal)
+        )
 
 
 def _text(value: object, style: str = "") -> Text:
@@ -55,8 +58,7 @@ def _text(value: object, style: str = "") -> Text:
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Table | Text:
-    wide = ("text", "sides", "reason")
-    columns = (Column(name, no_wrap=name not in wide, overflow="fold") for name in headings)
+    columns = (Column(name, no_wrap=name != "text", overflow="fold") for name in headings)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else _text(cell) for cell in row))
@@ -67,7 +69,7 @@ def _state(item: Item) -> Text:
     marks = [
         item.status != Status.ACTIVE and item.status,
         item.health != Health.LIVE and item.health,
-        item.conflict_ids and item.health == Health.LIVE and "in conflict",
+        item.disputed and "disputed",
         item.outdated and item.status == Status.ACTIVE and "outdated",
     ]
     found = [mark for mark in marks if isinstance(mark, str)]
@@ -75,21 +77,30 @@ def _state(item: Item) -> Text:
 
 
 def _wording(item: Item) -> str:
-    lead = item.path or item.speaker
+    lead = item.path or (item.speaker if item.kind == Kind.UTTERANCE else None)
     return f"{lead}: {excerpt(item.text)}" if lead else excerpt(item.text)
+
+
+def _described(item: Item) -> Text:
+    dates = [
+        f"{word} {spell(when)}"
+        for word, when in (("from", item.valid_from), ("until", item.valid_to))
+        if when
+    ]
+    notes = " ".join([*dates, *pairs_of(item.scope)])
+    return _text(_wording(item)) + _text(notes and f"\n{notes}", "dim")
 
 
 def _rows(verb: str, rows: list[Any]) -> Table | Text:
     match verb:
         case "recall":
-            cells: Any = ((hit.score, hit.id, _state(hit), _wording(hit)) for hit in rows)
+            cells: Any = ((hit.score, hit.id, _state(hit), _described(hit)) for hit in rows)
             return _table(["score", "id", "state", "text"], cells, "Nothing found.")
         case "items":
-            cells = ((item.id, item.kind, _state(item), _wording(item)) for item in rows)
+            cells = ((item.id, item.kind, _state(item), _described(item)) for item in rows)
             return _table(["id", "kind", "state", "text"], cells, "No items.")
         case "conflicts":
-            cells = ((c.id, c.status, f"{c.a} {c.a_text}\n{c.b} {c.b_text}", c.reason) for c in rows)
-            return _table(["id", "status", "sides", "reason"], cells, "No conflicts.")
+            return Text("\n\n").join(map(_clash, rows)) if rows else _text("No conflicts.")
         case "projects":
             cells = ((each.name, each.revision, each.changed_at) for each in rows)
             return _table(["project", "revision", "changed"], cells, "No projects.")
@@ -124,7 +135,8 @@ def _written(written: Written) -> Iterable[Text]:
 
 
 def _clash(conflict: Conflict) -> Text:
-    heading = f"{'Open' if conflict.open else 'Settled'} conflict {conflict.id}: {conflict.reason}"
+    state = "open" if conflict.open else conflict.outcome or conflict.status
+    heading = f"Conflict {conflict.id} ({state}): {conflict.reason}"
     sides = f"\n  {conflict.a} {conflict.a_text}\n  {conflict.b} {conflict.b_text}"
     return _text(heading, "yellow" if conflict.open else "") + _text(sides)
 
@@ -139,7 +151,8 @@ def _fields(item: Item) -> Table:
 
 def _explanation(explanation: Explanation) -> Iterable[Text]:
     item = explanation.item
-    yield _text(_wording(item), "bold") + _text(f"  [{item.id}, {item.status}, {item.health}]", "not bold")
+    state = _state(item).plain.replace("\n", ", ")
+    yield _text(_wording(item), "bold") + _text(f"  [{item.id}, {state}]", "not bold")
     yield from (_text(f"  - {reason}") for reason in explanation.reasons)
 
 

@@ -14,6 +14,8 @@ from doxa.cli.options import option
 from doxa.client import verbs
 from doxa.client.blocking import Client
 from doxa.model.errors import InvalidArgument
+from doxa.model.gates import Request, parse
+from doxa.model.requests import Claim, Remember
 
 COMMANDS = (
     *("remember", "claim", "assert-at", "retract", "remember-many", "claim-many"),
@@ -41,9 +43,9 @@ def command(name: str) -> click.Command:
     return click.Command(name, params=parameters, help=help, callback=partial(_run, verb.__name__))
 
 
-def _run(verb: str, as_json: bool, project: str = "any", **arguments: Any) -> None:
+def _run(verb: str, as_json: bool, project: str | None = None, **arguments: Any) -> None:
     if "rows" in arguments:
-        arguments["rows"] = _rows(arguments["rows"])
+        arguments["rows"] = _rows(arguments["rows"], Claim if verb == "claim_many" else Remember)
     with Client(project) as client:
         result = getattr(client, verb)(**arguments)
         if as_json:
@@ -54,15 +56,23 @@ def _run(verb: str, as_json: bool, project: str = "any", **arguments: Any) -> No
             tables.show(verb, result)
 
 
-def _rows(file: BinaryIO) -> Iterator[Any]:
+def _rows(file: BinaryIO, model: type[Request]) -> Iterator[Any]:
+    """Checked here as well, so that an error names the file's line."""
     for number, line in enumerate(file, 1):
-        if line.strip():
-            try:
-                yield json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise InvalidArgument(
-                    f"Line {number} is not JSON ({error}); write one object on each line, in UTF-8."
-                ) from None
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise InvalidArgument(f"Line {number} is not UTF-8; save the file in that encoding.") from None
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            raise InvalidArgument(
+                f'Line {number} is not JSON like {{"text": "..."}}; write one object on each line.'
+            )
+        parse(model, row, f"Line {number}: ")
+        yield row
 
 
 def _print_json(result: BaseModel | dict[str, Any] | Iterable[BaseModel]) -> None:

@@ -1,5 +1,6 @@
 """The asyncio client."""
 
+import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -47,7 +48,7 @@ def _list(verb: Callable[P, Pages[T]]) -> Callable[Concatenate["AsyncClient", P]
 
 
 class AsyncClient(BaseClient):
-    """One project of a Doxa service. Use it from one event loop."""
+    """One project of a Doxa service. Use it from one event loop at a time."""
 
     _flavour = grpc.aio
 
@@ -67,6 +68,10 @@ class AsyncClient(BaseClient):
     settle = _call(verbs.settle)
     predicates = _call(verbs.predicates)
     projects = _call(verbs.projects)
+
+    def _context(self) -> object:
+        # A channel belongs to one event loop, and each asyncio.run() has its own.
+        return asyncio.get_running_loop()
 
     async def close(self) -> None:
         if connection := self._release():

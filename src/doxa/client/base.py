@@ -39,7 +39,7 @@ class BaseClient:
 
     def __init__(
         self,
-        project: str,
+        project: str | None = None,
         *,
         address: str | None = None,
         token: str | None = None,
@@ -49,23 +49,29 @@ class BaseClient:
         timeout: float | None = 120.0,
     ) -> None:
         """`agent` is the source of claims that name none. `timeout` is in seconds, for each call or batch."""
-        if timeout is not None and not timeout > 0:
-            raise InvalidArgument("timeout must be above 0 seconds, or None to wait for ever.")
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise InvalidArgument("timeout must be a number of seconds above 0, or None to wait for ever.")
         given: dict[str, Any] = {"address": address, "token": token, "tls_ca": tls_ca, "home": home}
-        self.project = check_project(project)
+        self.project = project if project is None else check_project(project)
         self._settings = Settings(**{name: value for name, value in given.items() if value is not None})
         self._agent = agent
         self._timeout = timeout
         self._lock = threading.Lock()
         self._connection: Connection | None = None
+        self._made_in: object = None
         self._closed = False
+
+    def _context(self) -> object:
+        """What a connection cannot outlive."""
+        return None
 
     @contextmanager
     def _connected(self, written: list[Written] | None = None) -> Iterator[Connection]:
         with self._lock:
             if self._closed:
                 raise FailedPrecondition("This client is closed; make a new one.")
-            if self._connection is None:
+            if self._connection is None or self._made_in is not self._context():
+                self._made_in = self._context()
                 self._connection = Connection(Target.find(self._settings), self._flavour, self._agent)
             connection = self._connection
         try:
@@ -89,12 +95,14 @@ class BaseClient:
 
     def _stream(self, connection: Connection, bulk: Bulk) -> Any:
         batches = list(bulk.batches())
-        messages = (self._message(bulk.method, {"requests": batch}) for batch in batches)
+        messages = iter([self._message(bulk.method, {"requests": batch}) for batch in batches])
         timeout = self._timeout and self._timeout * max(len(batches), 1)
         return connection.stubs[bulk.method](messages, timeout=timeout, metadata=connection.metadata)
 
     def _message(self, method: str, fields: dict[str, Any]) -> Message:
         request = METHODS[method].request
+        if self.project is None and "project" in request.DESCRIPTOR.fields_by_name:
+            raise InvalidArgument('This call needs a project; make the client like doxa.Client("acme").')
         named = {"project": self.project} if "project" in request.DESCRIPTOR.fields_by_name else {}
         return encode(request, fields | named)
 

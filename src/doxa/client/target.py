@@ -29,6 +29,8 @@ class Target:
         token = settings.token.get_secret_value().strip() if settings.token else ""
         if not (token.isascii() and token.isprintable()):
             raise InvalidArgument("The token has characters that no token has; check DOXA_TOKEN.")
+        if settings.address and "://" in settings.address and settings.address.startswith("http"):
+            raise InvalidArgument(f"The address {settings.address} is a URL; give only host:port.")
         if settings.address:
             return cls(settings.address, token, settings.tls_ca)
         if local := Endpoint.read(settings):

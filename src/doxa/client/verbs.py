@@ -34,6 +34,8 @@ def remember(
 ) -> Call[Written] | Bulk:
     """Store something that was said. Its lasting statements become claims in the background."""
     options = dict(locals())
+    if isinstance(text, Mapping):
+        raise InvalidArgument("Put a message in a list, even if it is the only one.")
     if isinstance(text, list | tuple):
         return remember_many([messages.turn(*each, options) for each in messages.spoken(text)])
     return _write("Remember", parse(requests.Remember, options))

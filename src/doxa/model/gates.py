@@ -69,6 +69,10 @@ def _describe(model: type[Request], detail: ErrorDetails) -> str:
             return f"{name} is not an argument here; use {' or '.join(known)}"
         case "model_type":
             return f"expected a dict of arguments, not {type(detail['input']).__name__}"
+        case "dict_type" if "scope" in name:
+            return 'scope must be a dict, like {"user_id": "ana"}'
+        case "string_type":
+            return f"{name} must be text, not {type(detail['input']).__name__}"
         case "string_unicode":
             return f"{name} is not valid Unicode (it has a lone surrogate); decode its source as UTF-8"
         case "string_too_long":
@@ -124,6 +128,9 @@ def _scope(scope: dict[str, str]) -> dict[str, str]:
 
 
 def _several(value: object) -> object:
+    entries = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(entry, BaseModel) for entry in entries):
+        raise ValueError("pass the result's .id, not the result itself")
     return [value] if isinstance(value, str | Mapping) else value
 
 

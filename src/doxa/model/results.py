@@ -58,6 +58,7 @@ class Item(Result):
     superseded_by: str | None = None
     retracted_because: str | None = None
     conflict_ids: list[str] = Field(default_factory=list)
+    disputed: bool = False  # one of those is with a rival, and not from the cascade
     depends_on: list[str] = Field(default_factory=list)
     speaker: str | None = None
     session: str | None = None
@@ -87,6 +88,7 @@ class Item(Result):
     score: float | None = None
     factors: dict[str, float] = Field(default_factory=dict)
     outdated: bool = False
+    outdated_claims: list[str] = Field(default_factory=list)  # of a turn: what in it has been superseded
 
     def valid(self, moment: datetime) -> bool:
         return (self.valid_from is None or self.valid_from <= moment) and (

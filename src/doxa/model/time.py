@@ -28,6 +28,8 @@ def to_utc(value: object) -> datetime:
             return datetime.combine(value, time(), UTC)
     except (ValueError, OverflowError):
         pass
+    if isinstance(value, int | float):
+        raise ValueError(f"the number {value} is not a time; pass a datetime, or text like '2026-03-02'")
     raise ValueError(f"{str(value)[:40]!r} is not a time; use ISO 8601, like 2026-03-02 or 2026-03-02T10:00Z")
 
 

@@ -22,6 +22,7 @@ STARTER_PREDICATES = {
 
 # "1.10b" is a version and not a quantity, which its trailing zero gives away.
 _QUANTITY = re.compile(r"(-?\d{1,15}(?:\.\d{0,14}[1-9]|\.\d{1,15}(?= ))?) ?([^\W\d_]{1,20})")
+_WHOLE = re.compile(r"^(-?\d+)\.0+$")  # as spreadsheets export a whole number
 _FIRST_PERSON = re.compile(r"^i\b|\bi['’](?:m|ve|d|ll)\b|\b(?:my|me|myself)\b")
 _UNITS: Any = pint.get_application_registry()  # type: ignore[no-untyped-call]
 _UNITS.Unit("s")  # its tables load on first use, which is not safe in threads
@@ -56,7 +57,7 @@ def _value(text: str) -> str:
         except (pint.PintError, ValueError):
             return fold(text)
         return f"{base.magnitude:.14g} [{base.units}]"
-    return fold(text)
+    return _WHOLE.sub(r"\1", fold(text))
 
 
 @dataclass(frozen=True)

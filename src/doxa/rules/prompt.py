@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 
 from doxa.model.enums import Health, Kind, Status
-from doxa.model.results import Item
+from doxa.model.results import Item, excerpt
 
+RELEVANT = 0.12  # a hit that scores less has nothing to do with the question
 PROFILE_SHARE = 0.25
 LONGEST_SHARE = 0.4  # of the budget, for any one item
 _PIECE = re.compile(r"[A-Za-z]{1,6}|\d{1,2}|\S|\n")
@@ -20,6 +21,7 @@ def tokens(text: str) -> int:
 
 def compose(profile: Sequence[Item], hits: Sequence[Item], budget: int) -> tuple[str, list[str]]:
     """The text, and the ids that it cites."""
+    hits = [hit for hit in hits if (hit.score or 0.0) >= RELEVANT]
     shown = {hit.id for hit in hits}
     profile = [item for item in profile if item.id not in shown]
     about, first = _section("About the user:", profile, int(budget * (PROFILE_SHARE if hits else 1)))
@@ -59,12 +61,18 @@ def _line(item: Item, room: int, *, cut: bool) -> str | None:
 def _marks(item: Item) -> str:
     marks = [
         item.valid_to and f"until {item.valid_to.date()}",
-        (item.outdated or item.status == Status.RETRACTED) and "outdated",
-        item.conflict_ids and item.health == Health.LIVE and "disputed",
+        (item.outdated or item.status == Status.RETRACTED) and _outdated(item),
+        item.disputed and "disputed",
         item.health != Health.LIVE and item.health,
     ]
     found = [mark for mark in marks if isinstance(mark, str)]
     return f"({', '.join(found)})" if found else ""
+
+
+def _outdated(item: Item) -> str:
+    """Says which part of a turn, so that a reader does not drop the rest."""
+    claims = " ".join(excerpt(text) for text in item.outdated_claims[:3])
+    return f"outdated: {_quote(claims)}" if claims else "outdated"
 
 
 def _quote(text: str) -> str:

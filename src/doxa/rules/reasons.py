@@ -31,7 +31,16 @@ def of(explanation: Explanation) -> Iterator[str]:
 def _grounds(explanation: Explanation, others: Mapping[str, Item]) -> Iterator[str]:
     item = explanation.item
     if item.kind == Kind.UTTERANCE:
-        yield f"Said{f' by {item.speaker}' if item.speaker else ''} on {spell(item.at)}; heard, not judged."
+        yield f"Said{f' by {item.speaker}' if item.speaker else ''} on {spell(item.at)}."
+        drawn = (
+            link.origin
+            for link in explanation.links
+            if link.target == item.id and link.kind == LinkKind.DERIVED_FROM
+        )
+        for claim in map(others.__getitem__, dict.fromkeys(drawn)):
+            successor = others.get(claim.superseded_by or "")
+            sequel = f"; that gives way to {_quote(successor)}" if successor else ""
+            yield f"It bears out {_standing(claim)}{sequel}."
     elif item.kind == Kind.ASSERTION:
         yield f"Asserted at {item.path} by {item.author} as {item.arc} (confidence {item.confidence:.2f})."
         yield from (f"Evidence: {evidence}" for evidence in item.evidence)
@@ -69,4 +78,6 @@ def _quote(item: Item) -> str:
 
 def _standing(item: Item) -> str:
     state = item.status if item.status != Status.ACTIVE else item.health
-    return _quote(item) + ("" if state == Health.LIVE else f", which is {state}")
+    if state == Health.LIVE:
+        return _quote(item) + (", which is disputed" if item.disputed else "")
+    return f"{_quote(item)}, which is {state}"

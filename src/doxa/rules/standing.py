@@ -1,7 +1,7 @@
 """How what is believed reorders the hits of a recall, and folds them to one for each piece of information."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -35,6 +35,12 @@ def held_during(item: Item, span: Span) -> bool:
     return item.valid(min(max(item.valid_from or span[0], span[0]), span[1]))
 
 
+def asks_about(asked: Set[str], claim: Set[str], turn: Set[str], *, alone: bool) -> bool:
+    """Whether a question found a turn for this one of its claims, going by the terms of each."""
+    inside, elsewhere = len(asked & claim), len(asked & (turn - claim))
+    return inside >= elsewhere if inside else alone and not elsewhere
+
+
 def _factors(candidate: Candidate, scopes: Sequence[Scope]) -> dict[str, float]:
     item = candidate.item
     outdated = OUTDATED_TURN if item.kind == Kind.UTTERANCE else OUTDATED
@@ -42,7 +48,7 @@ def _factors(candidate: Candidate, scopes: Sequence[Scope]) -> dict[str, float]:
     return {
         "confidence": 1.0 if item.confidence is None else 1 - CONFIDENCE_SHARE * (1 - item.confidence),
         "scope": BROADER_SCOPE if broader else 1.0,
-        "disputed": DISPUTED if item.conflict_ids else 1.0,
+        "disputed": DISPUTED if item.disputed else 1.0,
         "health": 1.0 if item.health == Health.LIVE else UNHEALTHY,
         "current": outdated if item.outdated else OFF_DATE if candidate.off_date else 1.0,
     }
@@ -119,7 +125,9 @@ def _merged(shown: Candidate, group: Sequence[Candidate], stands_for: Mapping[st
     conflict_ids = sorted({conflict for each in group for conflict in each.item.conflict_ids})
     # An assertion's rank is its own: a weaker twin's does not hold it back.
     above = shown.yields_to if shown.item.path else [rival for each in group for rival in each.yields_to]
-    item = shown.item.model_copy(update={"conflict_ids": conflict_ids})
+    item = shown.item.model_copy(
+        update={"conflict_ids": conflict_ids, "disputed": any(each.item.disputed for each in group)}
+    )
     return Candidate(item, yields_to=[_root(stands_for, rival) for rival in above])
 
 

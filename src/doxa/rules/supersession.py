@@ -8,7 +8,7 @@ from doxa.model.enums import Outcome
 from doxa.model.results import Item
 from doxa.model.time import ALWAYS, FOREVER, TICK, spell
 from doxa.model.word import Word
-from doxa.rules.confidence import TIER_WEIGHT
+from doxa.rules.confidence import R1_CONFIDENCE, TIER_WEIGHT
 
 DOMINANCE = 1.2  # how many times more confident a claim must be to retire another
 
@@ -21,6 +21,11 @@ class Side:
     @property
     def tier(self) -> float:
         return max((TIER_WEIGHT[word.tier] for word in self.testimony), default=0.0)
+
+    @property
+    def hedged(self) -> bool:
+        """Drawn from something like "I think I have three"."""
+        return self.item.extracted and all(word.confidence < R1_CONFIDENCE for word in self.testimony)
 
     @property
     def confidence(self) -> float:
@@ -71,6 +76,8 @@ def rule(new: Side, old: Side, word: Word | None, *, certain: bool) -> Ruling:
     first, second = sorted((new, old), key=lambda side: standing(side.item), reverse=True)
     if not certain:
         return Ruling(first.item, second.item, None, "The judge is not sure enough to retire either.")
+    if max(new, old, key=lambda side: side.item.at).hedged:
+        return Ruling(first.item, second.item, None, "The later one was said with a hedge, so both stay.")
     return (
         _timeline(new, old)
         or (word and _update(new, old, word))

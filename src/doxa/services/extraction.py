@@ -8,6 +8,7 @@ from doxa.model.enums import Tier
 from doxa.model.requests import Extracted
 from doxa.model.results import Item
 from doxa.services.claims import Claims
+from doxa.services.sources import CLOCK_SLACK
 from doxa.store import queue
 from doxa.store.draft import Draft
 from doxa.store.queue import Overtaken, Task
@@ -27,7 +28,8 @@ def _drawn_from(extractor: Extractor, turn: Item) -> Iterator[Extracted]:
             confidence=each.confidence,
             tier=Tier.AUTHORITATIVE if each.about_speaker else Tier.VALIDATED,
             evidence=[turn.id],
-            **turn.model_dump(include={"scope", "speaker", "source", "at", "tags"}),
+            at=turn.at if turn.at - turn.recorded_at < CLOCK_SLACK else turn.recorded_at,
+            **turn.model_dump(include={"scope", "speaker", "source", "tags"}),
         )
 
 

@@ -1,10 +1,11 @@
 """Recall: the index proposes, the graph checks, and what is believed has the last word on the order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from doxa.language import dates
+from doxa.language.terms import keywords, terms
 from doxa.model.caller import Caller
 from doxa.model.enums import Effort, Kind, Status
 from doxa.model.requests import Recall
@@ -108,8 +109,8 @@ class _Search:
 
     def _candidate(self, row: Row) -> Candidate | None:
         self._previous[row["item"]["id"]] = row["item"].get("previous")
-        belief = row["belief"] or {"evidence": (), "drawn": (), "yields_to": ()}
-        row["conflicts"] += [conflict for claim in belief["drawn"] for conflict in claim["conflicts"]]
+        belief = row["belief"] or {"evidence": (), "says": ()}
+        row["conflicts"] += [conflict for said in belief["says"] for conflict in said["conflicts"]]
         item = rows.item_from(row, self.where.scopes)
         in_named_span = self._named is not None and standing.held_during(item, self._named)
         holds = self._valid_at is not None and item.valid(self._valid_at)
@@ -117,11 +118,24 @@ class _Search:
             return None
         # Inside its validity, a value that has since ended ranks as current.
         ended = item.status != Status.ACTIVE and (item.retired_at is not None or not (in_named_span or holds))
-        outdated = ended or any(claim["superseded"] for claim in belief["drawn"])
-        if outdated != item.outdated:
-            item = item.model_copy(update={"outdated": outdated})
+        stale = list(dict.fromkeys(said["text"] for said in belief["says"] if said["superseded"]))
+        if stale or ended != item.outdated:
+            item = item.model_copy(update={"outdated": ended or bool(stale), "outdated_claims": stale})
         off_date = self._named is not None and not in_named_span
-        return Candidate(item, belief["evidence"], [id for id in belief["yields_to"] if id], off_date)
+        return Candidate(item, belief["evidence"], self._above(item, belief["says"]), off_date)
+
+    def _above(self, item: Item, says: Sequence[Row]) -> list[str]:
+        """What must rank above a hit. A turn yields only for the claim that the question is after."""
+        overtaken = [said for said in says if said["above"]]
+        if overtaken and item.kind == Kind.UTTERANCE:
+            if self._named or self._request.view.valid_at:
+                return []  # the question is about then, not about what came after
+            asked = set(keywords(self._request.query)).difference(terms(item.speaker or ""))
+            turn, alone = set(terms(item.text)), len(says) == 1
+            overtaken = [
+                s for s in overtaken if standing.asks_about(asked, set(terms(s["text"])), turn, alone=alone)
+            ]
+        return [id for said in overtaken for id in said["above"]]
 
 
 def _named_span(question: str, now: datetime) -> Span | None:

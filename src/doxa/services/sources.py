@@ -1,10 +1,13 @@
 """Ties a claim to the source that makes it, and to the remembered text that bears it out."""
 
+from datetime import timedelta
+
 from doxa.model.caller import Caller
 from doxa.model.enums import Kind
 from doxa.model.errors import InvalidArgument
 from doxa.model.requests import Claim
 from doxa.model.results import Item, new_id
+from doxa.model.time import spell
 from doxa.model.word import Word
 from doxa.rules import confidence, supersession
 from doxa.services import cascade, conflicts, testimony
@@ -12,9 +15,16 @@ from doxa.services.writer import visible
 from doxa.store.draft import Draft
 from doxa.store.held import Held
 
+CLOCK_SLACK = timedelta(days=1)  # also covers a local time that was given with no zone
+
 
 def speak_for(draft: Draft, held: Held, request: Claim, caller: Caller) -> Word:
     said = request.at or draft.at
+    if said - draft.at > CLOCK_SLACK:
+        # It would count as that source's last word against everything it says until then.
+        raise InvalidArgument(
+            f"at ({spell(said)}) is when it was said, so it cannot be in the future; use valid_from."
+        )
     word = Word(
         source=request.source or request.speaker or caller.name,
         evidence_id="",

@@ -179,6 +179,7 @@ class Draft:
         """These edges hold while the conflict is open. An exception's holds on, as recall orders by it."""
         until = OPEN if conflict.open else self.revision
         shared = {"conflict": conflict.id, "scope": scope_digest(conflict.scope), "until": until}
+        shared["dispute"] = conflict.detection != Detection.CASCADING
         uid, a, b = map(self.uid, (conflict.id, conflict.a, conflict.b))
         self.link("SIDE", uid, a, role="a", **shared)
         self.link("SIDE", uid, b, role="b", **shared, **rows.properties(conflict, ["effect"]))

@@ -76,9 +76,8 @@ def item_from(row: Row, scopes: Collection[str] | None, **extra: Any) -> Item:
         found.setdefault("outdated", True)
     if row["conflicts"]:
         seen = scopes if scopes is None or scopes else visible_from(found["scope"])
-        found["conflict_ids"] = sorted(
-            {id for id, scope in row["conflicts"] if seen is None or scope in seen}
-        )
+        conflicts = {id: dispute for id, scope, dispute in row["conflicts"] if seen is None or scope in seen}
+        found["conflict_ids"], found["disputed"] = sorted(conflicts), any(conflicts.values())
     return Item.model_validate(found)
 
 
