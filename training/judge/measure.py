@@ -1,20 +1,17 @@
-"""Measures the int8 judge on the held-out pairs, to set its temperature and thresholds.
+"""Measures the int8 judge on the held-out pairs, to set its thresholds.
 
 python -m training.judge.measure
 """
 
 import argparse
-import math
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import pairwise
 
 from doxa.language.embedder import load_embedder
-from doxa.language.judge import export, gates
-from doxa.language.judge.classifier import BASE_MODEL, Classifier, model_folder
-from doxa.language.judge.decision import LocalJudge
+from doxa.language.judge import gates, load_judge
 from doxa.language.judge.reading import read
+from doxa.language.protocols import Judge
 from doxa.model.verdict import Pair, Relation, Verdict
 from doxa.settings import Settings
 from training.judge import corpus
@@ -29,7 +26,7 @@ def pairs_of(examples: Sequence[corpus.Example], settings: Settings) -> list[Pai
     return [Pair(e.old, e.new, float(a @ b)) for e, a, b in zip(examples, old, new, strict=True)]
 
 
-def judged(judge: LocalJudge, pairs: Sequence[Pair]) -> list[Verdict]:
+def judged(judge: Judge, pairs: Sequence[Pair]) -> list[Verdict]:
     unseen = Verdict(Relation.COMPATIBLE, 0.0, "Too unlike to be compared.")
     return [judge.compare([pair])[0] if pair.similarity >= MIN_SIMILARITY else unseen for pair in pairs]
 
@@ -56,10 +53,11 @@ def report_scores(examples: Sequence[corpus.Example], verdicts: Sequence[Verdict
     for threshold in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99):
         over = Counter(clash for score, clash in scored if score >= threshold)
         print(f"{threshold:10} {over[True] / clashes:7.1%} {over[False] / (len(scored) - clashes):13.1%}")
-    # Only the pairs that the model read have a score above zero.
-    likelihoods = [(max(1e-6, s if clash else 1 - s), s) for s, clash in scored if s > 0]
-    loss = -sum(math.log(p) for p, _ in likelihoods) / len(likelihoods)
-    print(f"log loss {loss:.4f}")
+    print("\nscore between  pairs  mean score  clashes")
+    for low, high in pairwise((0, 0.05, 0.3, 0.7, 0.95, 1)):
+        if band := [(score, clash) for score, clash in scored if low <= score < high]:
+            mean, share = (sum(column) / len(band) for column in zip(*band, strict=True))
+            print(f"{low:5} {high:7} {len(band):6} {mean:11.1%} {share:8.1%}")
 
 
 def report_gates(examples: Sequence[corpus.Example], *, errors: bool) -> None:
@@ -77,16 +75,9 @@ def report_gates(examples: Sequence[corpus.Example], *, errors: bool) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--weights", type=Path, help="measure these, not the ones in the package")
-    options.add_argument("--temperature", type=float)
     options.add_argument("--errors", action="store_true", help="list the pairs that it gets wrong")
     given = options.parse_args()
     settings = Settings()
-    temperature = {"temperature": given.temperature} if given.temperature else {}
-    with tempfile.TemporaryDirectory() as scratch:
-        if given.weights:
-            export.judge(BASE_MODEL, Path(scratch), given.weights)
-        classifier = Classifier(Path(scratch) if given.weights else model_folder(settings), **temperature)
 
     everything = corpus.examples()
     written = [example for example in everything if example.written]
@@ -94,7 +85,7 @@ def main() -> None:
     print(
         f"{len(written)} pairs written ({len(held_out)} held out), {len(everything) - len(written)} derived\n"
     )
-    verdicts = judged(LocalJudge(classifier), pairs_of(held_out, settings))
+    verdicts = judged(load_judge(settings), pairs_of(held_out, settings))
     report_kinds(held_out, verdicts)
     report_scores(held_out, verdicts)
     report_gates(written, errors=given.errors)

@@ -1,12 +1,14 @@
-"""Tunes the judge's model with LoRA and writes the weights that the package ships.
+"""Tunes one of the judge's models with LoRA and writes the weights that the package ships.
 
-python -m training.judge.train
+python -m training.judge.train quick
+python -m training.judge.train careful
 """
 
 import argparse
 import random
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +17,23 @@ from peft import LoraConfig, get_peft_model
 from safetensors.torch import save_file
 from transformers import AutoTokenizer, get_linear_schedule_with_warmup
 
-from doxa.language.judge.classifier import BASE_MODEL, MAX_TOKENS, WEIGHTS
+from doxa.language.judge.classifier import MAX_TOKENS, MODELS
 from doxa.language.judge.export import base_network
 from doxa.language.judge.reading import read
 from doxa.language.judge.wording import aligned
 from training.judge import corpus
 
-RANK = 16
+
+@dataclass(frozen=True)
+class Recipe:
+    rank: int
+    learning_rate: float
+    frozen_layers: int
+
+
+RECIPES = {"quick": Recipe(16, 8e-4, 0), "careful": Recipe(8, 6e-4, 3)}
+EPOCHS = 2
 BATCH = 16
-LEARNING_RATE = 8e-4
 # The share of the derived pairs that each epoch sees, drawn afresh: they repeat the written ones' words.
 DERIVED_SHARE = 0.4
 # In the base model's order: contradiction, entailment, neutral.
@@ -73,37 +83,34 @@ def save(model: Any, path: Path) -> None:
             tensors[f"{name}.up"] = (
                 layer.lora_B["default"].weight.detach() * layer.scaling["default"]
             ).half()
-    save_file(tensors, path, metadata={"base_model": BASE_MODEL})
+    save_file(tensors, path, metadata={"base_model": model.config.name_or_path})
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--model", default=BASE_MODEL)
-    options.add_argument("--rank", type=int, default=16)
-    options.add_argument("--rate", type=float, default=8e-4)
-    options.add_argument("--frozen", type=int, default=0)
-    options.add_argument("--epochs", type=int, default=3)
-    options.add_argument("--out", type=Path, default=WEIGHTS)
+    options.add_argument("model", choices=MODELS)
+    options.add_argument("--out", type=Path, help="write the weights here, and not into the package")
     options.add_argument("--checkpoint", type=Path, help="save the run here as it goes, and resume from it")
     options.add_argument("--minutes", type=float, default=float("inf"), help="pause after this long")
     given = options.parse_args()
+    target, recipe = MODELS[given.model], RECIPES[given.model]
 
     torch.manual_seed(0)
     chance = random.Random(0)
-    tokenizer = AutoTokenizer.from_pretrained(given.model)
+    tokenizer = AutoTokenizer.from_pretrained(target.base)
     examples = [example for example in corpus.examples() if not example.held_out]
-    batches = [batch for _ in range(given.epochs) for batch in epoch(examples, tokenizer, chance)]
-    tuned_layers = "|".join(map(str, range(given.frozen, 12)))
+    batches = [batch for _ in range(EPOCHS) for batch in epoch(examples, tokenizer, chance)]
+    tuned_layers = "|".join(map(str, range(recipe.frozen_layers, 12)))
     layers = rf".*layer\.({tuned_layers})\..*(_proj|dense)|pooler\.dense|classifier"
     model = get_peft_model(
-        base_network(given.model), LoraConfig(r=given.rank, lora_alpha=16, target_modules=layers)
+        base_network(target.base), LoraConfig(r=recipe.rank, lora_alpha=16, target_modules=layers)
     )
-    model.eval()  # dropout would cost a third of the time
+    model.eval()  # no dropout, which is slow on a CPU
     for layer in model.modules():
         if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
             layer.bfloat16()  # once, and not by autocast at every step
     tuned = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    optimizer = torch.optim.AdamW(tuned.values(), lr=given.rate, fused=True)
+    optimizer = torch.optim.AdamW(tuned.values(), lr=recipe.learning_rate, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 20, len(batches))
     if given.checkpoint and given.checkpoint.exists():
         state = torch.load(given.checkpoint)
@@ -138,7 +145,7 @@ def main() -> None:
                 torch.save(state, given.checkpoint)
             if minutes > given.minutes and step < len(batches):
                 return
-    save(model, given.out)
+    save(model, given.out or target.weights)
 
 
 if __name__ == "__main__":

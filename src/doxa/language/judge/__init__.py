@@ -1,6 +1,6 @@
 """The judge: can two statements both be true at once? See docs/judge.md."""
 
-from doxa.language.judge.classifier import Classifier, model_folder
+from doxa.language.judge.classifier import CAREFUL, MODELS, QUICK, Classifier
 from doxa.language.judge.decision import LocalJudge
 from doxa.language.protocols import Judge
 from doxa.model.verdict import Pair
@@ -10,12 +10,13 @@ __all__ = ["load_judge", "prepare"]
 
 
 def prepare(settings: Settings) -> None:
-    """Download and export the judge's model, unless the cache has it."""
-    model_folder(settings)
+    """Download and export the judge's models, unless the cache has them."""
+    for tuned in MODELS.values():
+        tuned.folder(settings)
 
 
 def load_judge(settings: Settings) -> Judge:
-    judge = LocalJudge(Classifier(model_folder(settings)))
+    judge = LocalJudge(Classifier(QUICK.folder(settings)), Classifier(CAREFUL.folder(settings)))
     # Dictionaries and unit tables load on first use, which should not be somebody's write.
     judge.compare([Pair("The zorp waits 5 s.", "The zorp waits 2 min.", 1.0)])
     return judge

@@ -1,4 +1,4 @@
-"""The tuned model, as the serving process runs it."""
+"""The two tuned models, as the serving process runs them."""
 
 import hashlib
 from dataclasses import dataclass
@@ -9,16 +9,28 @@ import numpy as np
 from doxa.language.runtime import Model, exported
 from doxa.settings import Settings
 
-BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-WEIGHTS = Path(__file__).with_name("weights.safetensors")
 MAX_TOKENS = 128
-# Logits are divided by this. `training/judge/measure.py` fits it on the held-out pairs.
-TEMPERATURE = 1.0
 
 
-def model_folder(settings: Settings) -> Path:
-    digest = hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:12]
-    return exported(settings, BASE_MODEL, f"judge-{digest}", exporter="doxa.language.judge.export")
+@dataclass(frozen=True, slots=True)
+class Tuned:
+    """A public NLI model, and the low-rank changes to it that this package ships."""
+
+    name: str
+    base: str
+
+    @property
+    def weights(self) -> Path:
+        return Path(__file__).with_name(f"{self.name}.safetensors")
+
+    def folder(self, settings: Settings) -> Path:
+        digest = hashlib.sha256(self.weights.read_bytes()).hexdigest()[:12]
+        return exported(settings, self.base, f"{self.name}-{digest}", exporter="doxa.language.judge.export")
+
+
+QUICK = Tuned("quick", "cross-encoder/nli-deberta-v3-xsmall")
+CAREFUL = Tuned("careful", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
+MODELS = {tuned.name: tuned for tuned in (QUICK, CAREFUL)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +40,13 @@ class Opinion:
 
 
 class Classifier:
-    def __init__(self, folder: Path, *, temperature: float = TEMPERATURE) -> None:
+    def __init__(self, folder: Path) -> None:
         self._model = Model(folder)
-        self._temperature = temperature
         self._unknown = self._model.tokenizer.token_to_id("[UNK]")
 
     def opinion(self, first: str, second: str) -> Opinion:
         ((logits,),) = self._model.run([(first, second)], batched=False)
-        odds = np.exp((logits - logits.max()) / self._temperature)
+        odds = np.exp(logits - logits.max())
         clash, same, _ = odds / odds.sum()
         return Opinion(float(clash), float(same))
 

@@ -1,31 +1,36 @@
-"""Combines the exact checks and the model into a verdict."""
+"""Combines the exact checks and the two models into a verdict."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 
 from doxa.language.judge import gates
-from doxa.language.judge.classifier import Classifier, Opinion
+from doxa.language.judge.classifier import Classifier
 from doxa.language.judge.reading import Sentence, read
 from doxa.language.judge.wording import aligned, difference
 from doxa.model.verdict import Pair, Relation, Verdict
 
-# Set from `training/judge/measure.py`; docs/judge.md has its figures.
-FLAG = 0.55
-CERTAIN = 0.97
+# Set from the held-out pairs, with `training/judge/measure.py`.
+FLAG = 0.72
+CERTAIN = 0.96
 SAME = 0.9
+# What each model's log-odds count for in the score.
+QUICK_WEIGHT, CAREFUL_WEIGHT = 0.35, 0.65
 
-# Below this in one order, the other order cannot lift a pair to a threshold.
-_SECOND_LOOK = 0.25
+# The careful model costs three times as much, so it is not asked when the quick one is this sure.
+_PLAINLY_COMPATIBLE = 0.02
+_PLAIN_CLASH = 0.985
 # Of two long statements: the sentence pairs offered to the gates, and those that the model then reads.
 _CANDIDATES = 48
 _READINGS = 3
 
 
 class LocalJudge:
-    def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
+    def __init__(self, quick: Classifier, careful: Classifier) -> None:
+        self._quick = quick
+        self._careful = careful
 
     def compare(self, pairs: Sequence[Pair]) -> list[Verdict]:
         verdicts = {texts: self._verdict(*texts) for texts in {(pair.old, pair.new) for pair in pairs}}
@@ -44,26 +49,31 @@ class LocalJudge:
         return max(verdicts, key=lambda verdict: verdict.score, default=unrelated)
 
     def _weigh(self, old: Sentence, new: Sentence, *, whole: bool) -> Verdict:
-        """Ask the model. Unless the sentences are the `whole` statements, it can only raise a flag."""
+        """Ask the models. Unless the sentences are the `whole` statements, they can only raise a flag."""
         texts = aligned(old, new)
         may_be_same = whole and gates.same_particulars(old, new)
-        opinions = [self._classifier.opinion(*texts)]
-        if opinions[0].clash >= _SECOND_LOOK or (may_be_same and opinions[0].same >= SAME):
-            opinions.append(self._classifier.opinion(*reversed(texts)))
-        score = sum(opinion.clash for opinion in opinions) / len(opinions)
+        quick = self._quick.opinion(*texts)
+        if quick.clash < _PLAINLY_COMPATIBLE and not (may_be_same and quick.same >= SAME):
+            return Verdict(Relation.COMPATIBLE, quick.clash, "Both can be true at once.")
+        if quick.clash >= _PLAIN_CLASH and gates.one_value_apart(old, new):
+            careful = quick
+        else:
+            careful = self._careful.opinion(*reversed(texts))  # so that neither order decides alone
+        score = _pooled(quick.clash, careful.clash)
+        trusted = whole and old.english and new.english and self._quick.sees_all(*texts)
         if score >= FLAG:
-            certain = whole and _least(opinions).clash >= CERTAIN and self._understands(old, new, texts)
-            return Verdict(Relation.CONTRADICTION, score, difference(old, new), certain)
-        if may_be_same and _least(opinions).same >= SAME and self._understands(old, new, texts):
+            return Verdict(Relation.CONTRADICTION, score, difference(old, new), trusted and score >= CERTAIN)
+        if may_be_same and trusted and min(quick.same, careful.same) >= SAME:
             return Verdict(Relation.SAME, score, "They say the same in other words.")
         return Verdict(Relation.COMPATIBLE, score, "Both can be true at once.")
 
-    def _understands(self, old: Sentence, new: Sentence, texts: tuple[str, str]) -> bool:
-        return old.english and new.english and self._classifier.sees_all(*texts)
+
+def _pooled(quick: float, careful: float) -> float:
+    return 1 / (1 + math.exp(-QUICK_WEIGHT * _log_odds(quick) - CAREFUL_WEIGHT * _log_odds(careful)))
 
 
-def _least(opinions: Sequence[Opinion]) -> Opinion:
-    return Opinion(min(opinion.clash for opinion in opinions), min(opinion.same for opinion in opinions))
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))
 
 
 def _closest(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[tuple[Sentence, Sentence]]:

@@ -9,7 +9,8 @@ from safetensors.torch import load_file
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from doxa.language import export
-from doxa.language.judge.classifier import MAX_TOKENS, WEIGHTS
+from doxa.language.judge import int8
+from doxa.language.judge.classifier import CAREFUL, MAX_TOKENS, MODELS, Tuned
 
 # Tokens further apart than this count as equally far. DeBERTa scores every distance that it knows for
 # every token, so its own 256 would be much of the cost of a short pair.
@@ -41,14 +42,18 @@ def merge(network: Any, weights: Path) -> None:
                 network.get_submodule(layer).weight += up.float() @ tuned[f"{layer}.down"].float()
 
 
-def judge(name: str, folder: Path, weights: Path = WEIGHTS) -> None:
-    network = base_network(name)
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    export.verify(name)
+def write(tuned: Tuned, folder: Path, weights: Path) -> None:
+    network = base_network(tuned.base)
+    tokenizer = AutoTokenizer.from_pretrained(tuned.base)
+    export.verify(tuned.base)
     merge(network, weights)
+    if tuned == CAREFUL:  # the quick model loses nothing without this
+        int8.split_loud_channels(network, tokenizer)
+    int8.shrink_embeddings(network)
     export.write(network, lambda given: (network(**given).logits,), ["logits"], tokenizer, MAX_TOKENS, folder)
 
 
 if __name__ == "__main__":
-    # The kind carries the weights' digest, only so that each set of weights has its own folder.
-    export.main({sys.argv[1]: judge})
+    # The kind is NAME-DIGEST, so that each set of weights has a folder of its own.
+    chosen = MODELS[sys.argv[1].partition("-")[0]]
+    export.main({sys.argv[1]: lambda _, folder: write(chosen, folder, chosen.weights)})

@@ -4,24 +4,32 @@ from collections.abc import Sequence
 
 from doxa.language.judge import lexicon
 from doxa.language.judge.reading import SPEAKER, Sentence, Word, sense
-from doxa.language.judge.values import CLOCK, DATE, NUMBER, PERIOD
+from doxa.language.judge.values import CLOCK, DATE, NUMBER, PERIOD, Value
 
 
 def same_wording(a: Sentence, b: Sentence) -> bool:
     """Alike but for case, articles, a closing stop and how equal values are written."""
     left, right = _bare(a), _bare(b)
-    return len(left) == len(right) and all(
-        x.value.equals(y.value) and (x.value.kind != NUMBER or _same_digits(x.text, y.text))
-        if x.value and y.value
-        else x.text.casefold() == y.text.casefold()
-        for x, y in zip(left, right, strict=True)
-    )
+    return len(left) == len(right) and all(map(_alike, left, right)) and a.literals == b.literals
+
+
+def one_value_apart(a: Sentence, b: Sentence) -> bool:
+    """Alike, and in the present tense, but for one exact value. Past values may belong to two events."""
+    left, right = _bare(a), _bare(b)
+    if len(left) != len(right) or not any(word.text in ("is", "are", "has") for word in left):
+        return False
+    match [(x.value, y.value) for x, y in zip(left, right, strict=True) if not _alike(x, y)]:
+        case [(Value(bound=None) as x, Value(bound=None) as y)]:
+            return x.kind == y.kind != DATE  # a shop that is open on Monday may open on Friday too
+    return False
 
 
 def same_particulars(a: Sentence, b: Sentence) -> bool:
     """Whether both give the same names and values, as any two that mean the same must."""
     return (
         a.negations % 2 == b.negations % 2
+        and a.text.endswith("?") == b.text.endswith("?")
+        and a.literals == b.literals
         and a.names <= b.keys
         and b.names <= a.keys
         and all(any(x.equals(y) and x.bound == y.bound for y in b.values) for x in a.values)
@@ -32,14 +40,13 @@ def same_particulars(a: Sentence, b: Sentence) -> bool:
 
 def apart(a: Sentence, b: Sentence) -> str | None:
     """Why the two plainly do not clash, or None if the model has to read them."""
-    shared = a.senses & b.senses
-    if not shared and a.names and b.names and not (a.changes or b.changes):
-        return "They have no subject in common."
     own_a, own_b = _own(a.subject, b), _own(b.subject, a)
     if own_a and own_b:
+        if a.senses.isdisjoint(b.senses) and a.names and b.names and not (a.changes or b.changes):
+            return "They have no subject in common."
         if _other_subject(a, b, own_a, own_b) and not (_rival(a, b) or _rival(b, a)):
             return f"They are about different subjects: {_quote(own_a)} and {_quote(own_b)}."
-        if not shared - a.names - b.names - {SPEAKER} and _unshared(a.names, b) and _unshared(b.names, a):
+        if _only_name_shared(a, b):
             return None if a.changes or b.changes or a.role or b.role else "They only mention the same name."
     if a.negations or b.negations or a.changes or b.changes:
         return None
@@ -53,6 +60,12 @@ def apart(a: Sentence, b: Sentence) -> str | None:
 def _bare(sentence: Sentence) -> list[Word]:
     words = sentence.words[:-1] if sentence.text.endswith((".", "!", "。")) else sentence.words
     return [word for word in words if word.key or word.text.casefold() != "the"]
+
+
+def _alike(x: Word, y: Word) -> bool:
+    if x.value and y.value:
+        return x.value.equals(y.value) and (x.value.kind != NUMBER or _same_digits(x.text, y.text))
+    return x.text.casefold() == y.text.casefold()
 
 
 def _same_digits(a: str, b: str) -> bool:
@@ -90,8 +103,13 @@ def _shortened(word: Word, other: Sentence) -> bool:
     )
 
 
-def _unshared(names: frozenset[str], other: Sentence) -> bool:
-    return not names <= other.keys
+def _only_name_shared(a: Sentence, b: Sentence) -> bool:
+    """They meet in a name that is not the subject of both, and each has other names of its own."""
+    return (
+        a.senses & b.senses <= a.names | b.names | {SPEAKER}
+        and not (a.names <= b.keys or b.names <= a.keys)
+        and all(mine.key != theirs.key for mine in a.subject for theirs in b.subject)
+    )
 
 
 def _other_subject(a: Sentence, b: Sentence, own_a: Sequence[Word], own_b: Sequence[Word]) -> bool:
@@ -101,9 +119,10 @@ def _other_subject(a: Sentence, b: Sentence, own_a: Sequence[Word], own_b: Seque
         return False
     verb_a, verb_b = a.predicate[0], b.predicate[0]
     plain_a, plain_b = (not (verb.name or verb.value) for verb in (verb_a, verb_b))
-    if len(own_a) == len(a.subject) and len(own_b) == len(b.subject):
+    if all(mine.key != theirs.key for mine in a.subject for theirs in b.subject):
         # Two things with no word in common, in one frame: "X is stored in..." and "Y is stored in...".
-        return plain_a and [w.key for w in a.predicate[:2]] == [w.key for w in b.predicate[:2]]
+        frame = 1 if any(word.name for word in (*own_a, *own_b)) or (a.names and b.names) else 2
+        return plain_a and [w.key for w in a.predicate[:frame]] == [w.key for w in b.predicate[:frame]]
     # "The staging cluster" and "the billing cluster": one kind of thing, told apart by a word each.
     return (
         len(a.subject) == len(b.subject)

@@ -27,7 +27,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, text.split()))
+    return frozenset(map(stem, text.split())) | _words(text)  # function words are not stemmed
 
 
 AUXILIARIES = _words(
@@ -47,7 +47,7 @@ FUNCTION_WORDS = (
     | _words(
         "and or but so if that this these those which who whom whose where when while it its he him his she "
         "her they them their you your there here also too very really just currently now still not no never "
-        "only all any every each some anymore actually"
+        "only all any every each some anymore actually none nobody nothing someone everyone everybody"
     )
 )
 NEGATIONS = _words("not no never none nobody nothing neither nor without cannot")
@@ -56,7 +56,7 @@ NEGATIONS = _words("not no never none nobody nothing neither nor without cannot"
 CHANGES = _stems(
     "now anymore longer instead only sole exclusively move switch migrate change replace become join leave "
     "quit stop drop remove cancel retire sell promote rename relocate transfer upgrade downgrade raise "
-    "lower cut increase reduce postpone reschedule rewrite port divorce resign new take hand"
+    "lower cut increase reduce postpone reschedule rewrite divorce resign new take hand"
 )
 # A thing may have one holder of these, so another subject does not make another fact.
 ROLES = _stems(
@@ -111,7 +111,7 @@ SYNONYMS = {
 
 # What a statement says of its subject. Two that share no topic are about different attributes.
 _TOPICS = {
-    "place": "live reside base locate situate host deploy run headquarter office home region city country "
+    "place": "live reside base locate situate host deploy run headquarter office home region "
     "continent address stay work",
     "birth": "born bear birth birthplace native hometown birthday age old",
     "death": "die death bury",

@@ -17,6 +17,7 @@ SPEAKER = "i"  # the key of "I", "my", "we" and "the user"
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:(?:'|(?<=\d)[.:](?=\d))[^\W_]+)*[+#]*|[^\w\s]")
+_LITERAL = re.compile(r"[/\\_@`]|[A-Za-z]\d")
 _CLITIC = re.compile(r"'(?:s|m|re|ve|d|ll)$")
 
 
@@ -38,9 +39,11 @@ class Sentence:
     keys: frozenset[str]
     senses: frozenset[str]  # the keys, with synonyms folded together
     names: frozenset[str]
+    literals: frozenset[str]  # paths, addresses and codes, in which case matters
     topics: frozenset[str]
     negations: int
     changes: bool  # tells of a change, or rules other values out
+    rule: bool  # sets a limit or a requirement
     role: bool  # says that its subject is the one holder of something
 
     def written(self, value: Value) -> str:
@@ -88,7 +91,7 @@ def _sentence(written: str) -> Sentence:
             words[at] = Word(word.text, word.key, name=True)
     lowered = [word.text.casefold() for word in words]
     keys = frozenset(word.key for word in words if word.key)
-    stems = {lexicon.stem(word) for word in lowered}
+    stems = {word.key or word.text.casefold() for word in words if not word.name}
     return Sentence(
         text=text,
         words=tuple(words),
@@ -98,9 +101,11 @@ def _sentence(written: str) -> Sentence:
         keys=keys,
         senses=frozenset(map(sense, keys)),
         names=frozenset(word.key for word in words if word.name),
+        literals=frozenset(chunk.strip(".,;:!?") for chunk in text.split() if _LITERAL.search(chunk)),
         topics=frozenset().union(*(lexicon.TOPICS.get(word.key, ()) for word in words if not word.name)),
         negations=sum(word in lexicon.NEGATIONS or word.endswith("n't") for word in lowered),
         changes=not stems.isdisjoint(lexicon.CHANGES),
+        rule=not stems.isdisjoint(lexicon.RULES),
         role=_holds_role(lowered[verb:]) or "only" in lowered,
     )
 
@@ -140,7 +145,8 @@ def _verb(words: Sequence[Word]) -> int:
     """Where the subject ends, by a guess that errs towards a short subject. 0 if there is no telling."""
     for at, word in enumerate(words):
         lower = word.text.casefold()
-        if word.key == SPEAKER and _CLITIC.sub("", lower) in ("i", "we"):
+        in_title = at + 1 < len(words) and words[at + 1].text[0].isupper()
+        if word.key == SPEAKER and _CLITIC.sub("", lower) in ("i", "we") and not in_title:
             return at + 1
         if at == 0:
             continue

@@ -67,9 +67,8 @@ _CURRENCIES = {
 # Pint reads many ordinary words as units ("in", "cats"), so only these kinds of quantity count.
 _KINDS = ("s", "m", "kg", "l", "m**2", "byte", "bit/s", "K", "m/s", "W", "Wh", "Hz", "V", "percent")
 _NOT_UNITS = re.compile(r"a[mst]?|in|us|pm|are|(?:point|pt|case|line|link|hand|shot)s?")
-_SPELLINGS = {"per cent": "percent", "%": "percent", "kilo": "kg", "kilos": "kg", "hrs": "hour"} | {
-    f"{prefix}b": f"{prefix}B".upper().replace("K", "k") for prefix in "kmgt"
-}
+_SPELLINGS = {"per cent": "percent", "%": "percent", "kilo": "kg", "kilos": "kg", "hrs": "hour", "KB": "kB"}
+_SPELLINGS |= {"kb": "kB", "mb": "MB", "gb": "GB", "tb": "TB"}
 _BOUND = re.compile(
     r"\b(?:(?P<above>more than|over|at least|above)|(?P<below>(?:less|fewer) than|under|at most|below)"
     r"|(?P<near>about|around|roughly|approximately|nearly|almost)) $",
@@ -85,6 +84,7 @@ class Value:
     start: int
     end: int
     bound: str | None = None  # above, below or near
+    lead: int = 0  # the length of the words before `start` that give the bound
 
     def equals(self, other: "Value") -> bool:
         if self.kind != other.kind or (self.kind == MONEY and self.unit != other.unit):
@@ -134,6 +134,12 @@ def find_values(sentence: str) -> list[Value]:
         reader = _amount if match["digits"] else _period if match["adverb"] or match["span"] else _moment
         value = reader(match)
         position = value.end if value else match.end()
+        if (
+            value
+            and match["digits"]
+            and (before := _BOUND.search(sentence, max(0, value.start - 20), value.start))
+        ):
+            value = replace(value, bound=before.lastgroup, lead=len(before[0]))
         if value and values and (total := _sum(values[-1], value, sentence)):
             values[-1] = total
         elif value:
@@ -190,26 +196,22 @@ def _moment(match: re.Match[str]) -> Value | None:
 
 def _amount(match: re.Match[str]) -> Value | None:
     amount = float(match["digits"].replace(",", "")) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
-    before = _BOUND.search(match.string[max(0, match.start() - 20) : match.start()])
-    bound = before.lastgroup if before else None
     word = (match["unit"] or "").lstrip(" -")
     bare_end = match.start("unit") if word else match.end()
     if match["sign"]:
-        return Value(
-            MONEY, amount, _CURRENCIES[match["sign"].strip().lower()], match.start(), bare_end, bound
-        )
+        return Value(MONEY, amount, _CURRENCIES[match["sign"].strip().lower()], match.start(), bare_end)
     if currency := _CURRENCIES.get(word.lower()):
-        return Value(MONEY, amount, currency, *match.span(), bound)
+        return Value(MONEY, amount, currency, *match.span())
     if word in ("cent", "cents"):
-        return Value(MONEY, amount / 100, "$", *match.span(), bound)
+        return Value(MONEY, amount / 100, "$", *match.span())
     if unit := _unit(word):
         kind, name, scale, offset = unit
-        return Value(kind, amount * scale + offset, name, *match.span(), bound)
+        return Value(kind, amount * scale + offset, name, *match.span())
     if word in ("st", "nd", "rd", "th"):
-        return Value(NUMBER, amount, "", *match.span(), bound)
+        return Value(NUMBER, amount, "", *match.span())
     if word and match["unit"] == word:  # an identifier such as 2FA
         return None
-    return Value(NUMBER, amount, "", match.start(), bare_end, bound)
+    return Value(NUMBER, amount, "", match.start(), bare_end)
 
 
 @cache
@@ -226,7 +228,7 @@ def _unit(word: str) -> tuple[str, str, float, float] | None:
         word = f"deg{(scale[1] or scale[2])[0]}"
     units = _registry()
     try:
-        unit = units.Unit(_SPELLINGS.get(word.lower(), word))
+        unit = units.Unit(_SPELLINGS.get(word, word))
         base = units.get_base_units(unit)[1]
         for kind in _KINDS:
             if units.get_base_units(kind)[1] == base:

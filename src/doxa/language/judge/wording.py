@@ -5,7 +5,6 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from doxa.language.judge import values
-from doxa.language.judge.lexicon import RULES
 from doxa.language.judge.reading import Sentence
 from doxa.language.judge.values import CLOCK, MONEY, NUMBER, PERIOD, TEMPERATURE, Amount, Value
 
@@ -14,19 +13,35 @@ _LEADING_NUMBER = re.compile(r"(\D*)([\d,]+(?:\.\d+)?)(.*)")
 
 def aligned(a: Sentence, b: Sentence) -> tuple[str, str]:
     """The two texts with b's values written as a would write them, since the model cannot convert units."""
-    loose = a.keys.isdisjoint(RULES) and b.keys.isdisjoint(RULES)
     rewritten = _at_one_rate(a, b)
     text = b.text
     for value in reversed(b.values):
-        if written := rewritten.get(value) or _in_terms_of(a, value, loose=loose):
-            text = text[: value.start] + written + text[value.end :]
+        start, written = value.start, rewritten.get(value) or _twin(a, value)
+        if not written and not (a.rule or b.rule):
+            # "Over 100" and "150" agree, so the model is shown one of them twice.
+            for mine in a.values:
+                if mine.admits(value) or value.admits(mine):
+                    start, written = start - value.lead, a.text[mine.start - mine.lead : mine.end]
+                    break
+        if written := written or _converted(a, value):
+            text = text[:start] + written + text[value.end :]
     return a.text, text
 
 
-def _in_terms_of(sentence: Sentence, value: Value, *, loose: bool) -> str | None:
-    if twin := next((v for v in sentence.values if _agree(v, value, loose=loose)), None):
-        return sentence.written(twin)
-    match [v for v in sentence.values if v.kind == value.kind]:
+def _twin(sentence: Sentence, value: Value) -> str | None:
+    for mine in sentence.values:
+        # Equal bare numbers may still differ: versions 3.1 and 3.10, or two long ids that are one float.
+        if mine.rounds_to(value) and not (mine.kind == value.kind == NUMBER and not _is_count(mine.amount)):
+            return sentence.written(mine)
+    return None
+
+
+def _is_count(amount: Amount) -> bool:
+    return isinstance(amount, float) and amount.is_integer() and amount < 2**53
+
+
+def _converted(sentence: Sentence, value: Value) -> str | None:
+    match [mine for mine in sentence.values if mine.kind == value.kind]:
         case [rival] if rival.unit != value.unit and value.kind not in (CLOCK, MONEY, PERIOD, TEMPERATURE):
             return _restated(sentence, rival, value.amount)
     return None
@@ -55,13 +70,6 @@ def _restated(sentence: Sentence, model: Value, amount: Amount) -> str | None:
         return None
     number = float(parts[2].replace(",", "")) * amount / model.amount
     return f"{parts[1]}{round(number, 2 if number >= 1 else 6):.12g}{parts[3]}"
-
-
-def _agree(a: Value, b: Value, *, loose: bool) -> bool:
-    if a.kind == NUMBER and a.equals(b):
-        # 3.1 and 3.10 may be versions, and two long ids may be one float.
-        return isinstance(a.amount, float) and a.amount.is_integer() and a.amount < 2**53
-    return a.rounds_to(b) or (loose and (a.admits(b) or b.admits(a)))
 
 
 def difference(old: Sentence, new: Sentence) -> str:
