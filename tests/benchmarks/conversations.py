@@ -2,8 +2,11 @@
 
 import statistics
 from collections import defaultdict
+from itertools import product
 
 from tests.benchmarks.harness import records, stack, table, timed
+
+EFFORTS = ("fast", "thorough")
 
 
 def turns(record):
@@ -22,16 +25,20 @@ def found(question, keys):
 
 
 def run(data):
-    scores, times = defaultdict(list), []
+    scores, times = defaultdict(lambda: defaultdict(list)), defaultdict(list)
     with stack() as doxa:
         for record in records(data, "recall/locomo"):
             with doxa.client() as kb:
                 kb.remember_many(turns(record))
                 kb.settle()
-                for question in questions(record):
-                    hits, took = timed(kb.recall, question["question"])
-                    times.append(took)
+                for effort, question in product(EFFORTS, questions(record)):
+                    hits, took = timed(kb.recall, question["question"], effort=effort)
+                    times[effort].append(took)
                     for category in ("all", question["category"]):
-                        scores[category].append(found(question, [hit.key for hit in hits]))
-    rows = [(name, len(each), f"{statistics.mean(each):.3f}") for name, each in scores.items()]
-    table(f"LoCoMo (p50 {statistics.median(times):.1f} ms)", ["Questions", "Count", "recall@10"], rows)
+                        scores[category][effort].append(found(question, [hit.key for hit in hits]))
+    rows = [
+        (name, len(each["fast"]), *(f"{statistics.mean(each[effort]):.3f}" for effort in EFFORTS))
+        for name, each in scores.items()
+    ]
+    rows.append(("p50 ms", "", *(statistics.median(times[effort]) for effort in EFFORTS)))
+    table("LoCoMo, recall@10", ["Questions", "Count", *map(str.title, EFFORTS)], rows)

@@ -70,6 +70,28 @@ def load(data: Path) -> Iterator[Corpus]:
     yield Corpus("dyknow", _claims(facts), _fact_questions(questions, 0))
 
 
+def chains(data: Path) -> Iterator[Corpus]:
+    """Questions of several hops, over text alone."""
+    # Every replaced fact is left standing, as if the judge had caught none.
+    (record,) = _read(data / "updates/factconsolidation.jsonl")
+    facts = {fact["order"]: fact["text"] for fact in record["facts"]}
+    for name, several in (("factconsolidation, one hop", False), ("factconsolidation, several hops", True)):
+        asked = [q for q in record["questions"] if (q["hops"] > 1) == several and not q.get("unreachable")]
+        yield Corpus(name, _claims(facts), _fact_questions(asked, 0))
+
+    # Before their edits the cases agree with each other, so they can share a project.
+    places: dict[str, int] = {}
+    questions = []
+    for case in _read(data / "updates/mquake_hard.jsonl"):
+        question = next(each for each in case["questions"] if "as_of" in each)
+        before = [fact for fact in case["facts"] if fact["order"] <= question["as_of"]]
+        place = {fact["order"]: places.setdefault(fact["text"], len(places)) for fact in before}
+        questions.append({**question, "evidence": [place[order] for order in question["evidence"]]})
+    yield Corpus(
+        "mquake, four hops", _claims({n: text for text, n in places.items()}), _fact_questions(questions, 0)
+    )
+
+
 def _read(path: Path) -> list[Record]:
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 

@@ -12,6 +12,7 @@ Cover = NDArray[np.float32]  # for each word of the question, how well a text or
 STEP = 0.2  # so that a chain reads in order
 OVERTAKEN = 2.0  # a newer statement gives another value
 
+_LEAD = 3.0
 _LOOSE = 1.5  # from a turn or a long text, where a name may be mentioned in passing
 _ASIDE = 1.5  # to an item that mentions the name, but is about something else
 _PARTIAL = 1.0  # the name is only part of a longer one there
@@ -41,6 +42,16 @@ def gain(before: Cover, cover: Cover) -> float:
     return float((cover - np.maximum(before, _UNRELATED)).clip(0).sum())
 
 
+def idleness(gain: float) -> float:
+    """From 1 for no gain, to 0 for as much as a near synonym gives."""
+    return 1 - min(gain / _AMPLE_GAIN, 1)
+
+
+def lead(start: float, others: Sequence[float]) -> float:
+    """What a chain from the thing that a question names needs, to begin well ahead of the other matches."""
+    return max([0.0, *(other + _LEAD - start for other in others)])
+
+
 def leaving(names: int, *, statement: bool) -> float:
     """The least that a step costs from a hit with this many names to choose from."""
     return STEP + log(names) / 2 + _LOOSE * (not statement)
@@ -50,7 +61,7 @@ def arriving(steps: Sequence[Step]) -> list[float]:
     """The further cost of each of the steps that one name offers."""
     costs = [
         # Talk often mentions a name, so only what it adds can vouch for it.
-        (_IDLE + _LOOSE * (not step.statement)) * (1 - min(step.gain / _AMPLE_GAIN, 1))
+        (_IDLE + _LOOSE * (not step.statement)) * idleness(step.gain)
         + _ASIDE * (not step.about)
         + _PARTIAL * step.partial
         + OVERTAKEN * step.overtaken

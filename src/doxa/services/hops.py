@@ -10,7 +10,7 @@ from doxa.language import cues
 from doxa.language.excerpts import excerpt
 from doxa.language.lexicon import Lexicon
 from doxa.language.names import Name, names, place_of
-from doxa.language.terms import keywords, terms
+from doxa.language.terms import FUNCTION_WORDS, keywords, terms
 from doxa.model.enums import Kind
 from doxa.model.results import Item
 from doxa.rules import hops
@@ -19,6 +19,7 @@ from doxa.rules.standing import Candidate
 from doxa.services.search import Search
 
 _SEEDS = 4
+_RARE = 3  # matches that hold a word
 _LONGEST = 5  # items in a chain
 _NAMES = 3  # followed from one item
 _LOOKUPS = 8  # names looked up for one question
@@ -46,6 +47,9 @@ class _Chain:
     ids: tuple[str, ...]
     cover: Cover = field(compare=False)
     passed: tuple[Name, ...] = field(compare=False)  # the names that it came by
+    lift: float = field(
+        compare=False
+    )  # the part of its odds that it must earn by covering more of the question
 
 
 class Hops:
@@ -61,7 +65,9 @@ class Hops:
         # A speaker's name leads to half of the conversation, which the first search has already weighed.
         self._speakers = {term for each in known for term in terms(each.item.speaker or "")}
         self._given = {*terms(question), *self._speakers}
-        self._anchors = [name for name in names(question) if not self._speakers.issuperset(name)]
+        self._anchors = {
+            name: text for name, text in names(question).items() if not self._speakers >= {*name}
+        }
         if lexicon:
             spoken = lexicon.tokens(" ".join(sorted({each.item.speaker or "" for each in known})))
             self._asked = np.setdiff1d(lexicon.tokens(question), spoken)[-_ASKED:]
@@ -69,22 +75,19 @@ class Hops:
     def follow(self, odds: Mapping[str, float], limit: int) -> dict[str, float]:
         """The log odds that items earn as links of a chain, given those that the known ones earn alone."""
         earned: dict[str, float] = {}
-        starts = {chain.ids[0]: chain for chain in self._starts(odds)}
-        waiting, left = sorted(starts.values()), set()
+        waiting, left = sorted(self._starts(odds)), set()
         while waiting:
-            chain = heapq.heappop(waiting)
-            first, last = chain.ids[0], chain.ids[-1]
-            bar = _bar(
-                {id: max(odds.get(id, -np.inf), earned.get(id, -np.inf)) for id in odds | earned}, limit
-            )
+            chain, bar = heapq.heappop(waiting), _bar(odds, earned, limit)
             if -chain.against <= bar:
                 break
-            if last in left:
+            if chain.ids[-1] in left:
                 continue
-            left.add(last)
-            if last != first:
-                earned[first] = -starts[first].against
-                earned[last] = -chain.against
+            left.add(chain.ids[-1])
+            if len(chain.ids) > 1:
+                gain = hops.gain(self._read(chain.ids[0]).cover, chain.cover)
+                worth = -chain.against - chain.lift * hops.idleness(gain)
+                for back, id in enumerate(reversed(chain.ids)):
+                    earned[id] = max(earned.get(id, -np.inf), worth + back * hops.STEP)
             for longer in self._extended(chain, bar):
                 heapq.heappush(waiting, longer)
         return earned
@@ -94,9 +97,13 @@ class Hops:
         rivals: dict[object, list[Item]] = {}
         for id in ids:
             item = self.candidates[id].item
-            if item.kind != Kind.UTTERANCE and not item.path and (frame := _frame(self._read(id))):
+            if (
+                item.kind != Kind.UTTERANCE
+                and not item.path
+                and (frame := _frame(self._read(id), self._given))
+            ):
                 rivals.setdefault(frame, []).append(item)
-        found = {}
+        found: dict[str, str] = {}
         for items in rivals.values():
             yielding = {item.id for item in items if self._gives_way(item.id)}
             newest = max(
@@ -110,15 +117,40 @@ class Hops:
         return bool(candidate.yields_to) or candidate.item.outdated or candidate.off_date
 
     def _starts(self, odds: Mapping[str, float]) -> Iterator[_Chain]:
+        odds = {**self._missed(odds), **odds}
         best_first = sorted(odds, key=lambda id: (-odds[id], id))
-        # A question's last step may match better than its first, but a chain starts at what it names.
-        anchored = [id for id in best_first if any(map(self._read(id).holds, self._anchors))]
+        anchored = self._anchored(best_first)
         seeds = (anchored or best_first)[:_SEEDS]
         overtaken = self.overtaken(seeds)
+        # Look-alikes of a question's last step may match better than its first, but are about other things.
+        others = [odds[id] for id in best_first if id not in anchored] if anchored else []
+        lead = hops.lead(odds[seeds[0]], others)
         for id in seeds:
             reading = self._read(id)
-            lift = odds[best_first[0]] - odds[seeds[0]] if reading.statement else 0
-            yield _Chain(hops.OVERTAKEN * (id in overtaken) - odds[id] - lift, (id,), reading.cover, ())
+            said = reading.item.kind == Kind.UTTERANCE and reading.item.speaker
+            lift = lead if reading.statement and not said else 0
+            against = hops.OVERTAKEN * (id in overtaken) - odds[id] - lift
+            yield _Chain(against, (id,), reading.cover, (), lift)
+
+    def _missed(self, odds: Mapping[str, float]) -> dict[str, float]:
+        """Statements about what the question names, if look-alikes have crowded them all out."""
+        if not self._anchors or any(self._read(id).holds(name) for id in odds for name in self._anchors):
+            return {}
+        worst, (name, spelling) = min(odds.values()), list(self._anchors.items())[-1]
+        found = self._holding(name, spelling)
+        return {
+            id: worst - 1 + float(each.cover.sum()) / _ASKED for id, each in found.items() if each.statement
+        }
+
+    def _anchored(self, ids: Sequence[str]) -> list[str]:
+        """Those that hold a name from the question or, failing that, open with a rare word of it."""
+        readings = [self._read(id) for id in ids]
+        if named := [each.item.id for each in readings if any(map(each.holds, self._anchors))]:
+            return named
+        rare = {word for word in self._keywords if sum(word in each.terms for each in readings) <= _RARE}
+        return [
+            each.item.id for each in readings if each.statement and _subject(each) in rare - self._speakers
+        ]
 
     def _extended(self, chain: _Chain, bar: float) -> Iterator[_Chain]:
         here = self._read(chain.ids[-1])
@@ -138,7 +170,9 @@ class Hops:
             steps = [_step(name, each, chain.cover, overtaken=each.item.id in overtaken) for each in found]
             for each, cost in zip(found, hops.arriving(steps), strict=True):
                 cover = np.maximum(chain.cover, each.cover)
-                yield _Chain(against + cost, (*chain.ids, each.item.id), cover, (*chain.passed, name))
+                yield _Chain(
+                    against + cost, (*chain.ids, each.item.id), cover, (*chain.passed, name), chain.lift
+                )
 
     def _look_up(self, name: Name, source: _Reading, chain: _Chain) -> list[_Reading]:
         if name not in self._mentions and len(self._mentions) < _LOOKUPS:
@@ -180,9 +214,14 @@ class Hops:
         return self._lexicon.best_matches(self._asked, held, np.array([len(held)]))[:, 0]
 
 
-def _bar(odds: Mapping[str, float], limit: int) -> float:
+def _bar(alone: Mapping[str, float], earned: Mapping[str, float], limit: int) -> float:
     """What an item must beat to be among the hits."""
+    odds = {**alone, **{id: max(each, alone.get(id, each)) for id, each in earned.items()}}
     return sorted(odds.values())[-limit] if len(odds) >= limit else -np.inf
+
+
+def _subject(reading: _Reading) -> str | None:
+    return next((term for term in reading.terms if term not in FUNCTION_WORDS), None)
 
 
 def _meet(one: Name, other: Name) -> bool:
@@ -202,11 +241,11 @@ def _step(name: Name, to: _Reading, cover: Cover, *, overtaken: bool) -> Step:
     )
 
 
-def _frame(reading: _Reading) -> object:
-    """All of a statement but the value that it ends on."""
+def _frame(reading: _Reading, asked: set[str]) -> object:
+    """All of a statement but the value that it ends on, unless the question asks about that very value."""
     if not reading.statement or not reading.names:
         return None
-    value = next(reversed(reading.names))
-    if reading.terms[-len(value) :] != value or reading.terms == value:
+    value = list(reading.names)[-1]
+    if reading.terms[-len(value) :] != value or reading.terms == value or asked.issuperset(value):
         return None
     return reading.terms[: -len(value)], tuple(sorted(reading.item.scope.items()))

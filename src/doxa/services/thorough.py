@@ -15,14 +15,17 @@ from doxa.rules.standing import Candidate
 from doxa.services.hops import Hops
 from doxa.services.search import Search
 
-DEPTH = 24  # matches that the reranker reads
+DEPTH = 20  # matches that the reranker reads
 
 _WORDS = 70  # of each
 _CONTEXT_WORDS = 20  # of the turn before
 
 
 class Thorough:
-    def __init__(self, reranker: Reranker, embedder: Embedder) -> None:
+    def __init__(
+        self, reranker: Reranker, embedder: Embedder, weights: Mapping[str, float] = blend.WEIGHTS
+    ) -> None:
+        self._weights = weights
         self._reranker = reranker
         self._lexicon = embedder.lexicon if isinstance(embedder, HasLexicon) else None
 
@@ -42,8 +45,10 @@ class Thorough:
         read = self.read(question, search, items)
         # What was not read is taken to be no better than the worst that was.
         reranked = read + [min(read)] * (len(items) - len(read))
+        genre = blend.genre_of(matches[item.id] for item in items[:DEPTH])
         alone = {
-            item.id: blend.odds(matches[item.id].score, output, turn=item.kind == Kind.UTTERANCE)
+            item.id: blend.odds_of(matches[item.id].score)
+            + self._weights[genre] * blend.opinion(output, genre)
             for item, output in zip(items, reranked, strict=True)
         }
         factors = {id: {**matches[id].factors} for id in alone}
