@@ -72,6 +72,25 @@ def test_look_alikes_are_compatible(judge: Judge, old: str, new: str) -> None:
     assert (verdict.relation, verdict.certain) == (Relation.COMPATIBLE, False)
 
 
+@pytest.mark.parametrize(("old", "new"), [(900, 901), (24, 25), (1000, 1001), (19, 18)])
+def test_close_numbers_differ_like_any_others(judge: Judge, old: int, new: int) -> None:
+    assert ask(judge, f"The upload limit is {old} MB.", f"The upload limit is {new} MB.").certain
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The rate limit is 100 requests per minute.", "The rate limit is 5000 requests per day."),
+        ("The plan costs $20 per month.", "The plan costs $200 per year."),
+        ("The book costs $10.", "The book costs €9."),
+        ("Max paid $30 for lunch.", "Max paid $12 for lunch."),
+        ("Ana has worked with Bo and Cy.", "Ana has not worked with any other designers."),
+    ],
+)
+def test_a_pair_with_an_innocent_reading_retires_nothing(judge: Judge, old: str, new: str) -> None:
+    assert not ask(judge, old, new).certain
+
+
 def test_these_cases_were_not_trained_on() -> None:
     trained = {(e.old.casefold(), e.new.casefold()) for e in corpus.examples()}
     cases = [*permutations(KILN, 2), *CERTAIN, *UPDATES, *LOOK_ALIKES]

@@ -62,7 +62,8 @@ class LocalJudge:
         score = _pooled(quick.clash, careful.clash)
         trusted = whole and old.english and new.english and self._quick.sees_all(*texts)
         if score >= FLAG:
-            return Verdict(Relation.CONTRADICTION, score, difference(old, new), trusted and score >= CERTAIN)
+            certain = trusted and score >= CERTAIN and not gates.may_both_hold(old, new)
+            return Verdict(Relation.CONTRADICTION, score, difference(old, new), certain)
         if may_be_same and trusted and min(quick.same, careful.same) >= SAME:
             return Verdict(Relation.SAME, score, "They say the same in other words.")
         return Verdict(Relation.COMPATIBLE, score, "Both can be true at once.")

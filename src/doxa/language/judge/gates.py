@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from doxa.language.judge import lexicon
 from doxa.language.judge.reading import SPEAKER, Sentence, Word, sense
-from doxa.language.judge.values import CLOCK, DATE, NUMBER, PERIOD, Value
+from doxa.language.judge.values import CLOCK, DATE, MONEY, NUMBER, PERIOD, Value
 
 
 def same_wording(a: Sentence, b: Sentence) -> bool:
@@ -13,15 +13,33 @@ def same_wording(a: Sentence, b: Sentence) -> bool:
     return len(left) == len(right) and all(map(_alike, left, right)) and a.literals == b.literals
 
 
-def one_value_apart(a: Sentence, b: Sentence) -> bool:
-    """Alike, and in the present tense, but for one exact value. Past values may belong to two events."""
+def sole_difference(a: Sentence, b: Sentence) -> tuple[Value, Value] | None:
+    """The two exact values, of one kind, if the sentences are alike in everything else."""
     left, right = _bare(a), _bare(b)
-    if len(left) != len(right) or not any(word.text in ("is", "are", "has") for word in left):
-        return False
-    match [(x.value, y.value) for x, y in zip(left, right, strict=True) if not _alike(x, y)]:
-        case [(Value(bound=None) as x, Value(bound=None) as y)]:
-            return x.kind == y.kind != DATE  # a shop that is open on Monday may open on Friday too
-    return False
+    if len(left) == len(right):
+        match [(x.value, y.value) for x, y in zip(left, right, strict=True) if not _alike(x, y)]:
+            case [(Value(bound=None) as x, Value(bound=None) as y)] if x.kind == y.kind:
+                return x, y
+    return None
+
+
+def one_value_apart(a: Sentence, b: Sentence) -> bool:
+    """Alike, and in the present tense, but for one exact value."""
+    values = sole_difference(a, b)
+    # A shop that is open on Monday may open on Friday too.
+    return bool(values and values[0].kind != DATE) and any(w.text in ("is", "are", "has") for w in a.words)
+
+
+def may_both_hold(a: Sentence, b: Sentence) -> bool:
+    """Whether there is an innocent reading of a kind that the models overlook, so that a flag must do."""
+    rivals = [(x, y) for x in a.values for y in b.values if x.kind == y.kind and not x.rounds_to(y)]
+    rates = any(x.kind == PERIOD for x, _ in rivals) and any(x.kind != PERIOD for x, _ in rivals)
+    return (
+        rates  # a monthly price and a yearly one
+        or any(x.kind == MONEY and x.unit != y.unit for x, y in rivals)
+        or (bool(rivals) and a.event and b.event and not (a.changes or b.changes))
+        or any(s.negations and any(w.text in ("other", "else") for w in s.words) for s in (a, b))
+    )
 
 
 def same_particulars(a: Sentence, b: Sentence) -> bool:

@@ -43,6 +43,7 @@ class Sentence:
     topics: frozenset[str]
     negations: int
     changes: bool  # tells of a change, or rules other values out
+    event: bool  # tells of something done, which may have been done twice
     rule: bool  # sets a limit or a requirement
     role: bool  # says that its subject is the one holder of something
 
@@ -105,6 +106,7 @@ def _sentence(written: str) -> Sentence:
         topics=frozenset().union(*(lexicon.TOPICS.get(word.key, ()) for word in words if not word.name)),
         negations=sum(word in lexicon.NEGATIONS or word.endswith("n't") for word in lowered),
         changes=not stems.isdisjoint(lexicon.CHANGES),
+        event=verb < len(words) and _simple_past(words[verb]),
         rule=not stems.isdisjoint(lexicon.RULES),
         role=_holds_role(lowered[verb:]) or "only" in lowered,
     )
@@ -153,7 +155,8 @@ def _verb(words: Sequence[Word]) -> int:
         if word.text in lexicon.AUXILIARIES or lower in ("=", ":"):
             return at
         before = words[at - 1]
-        follows_noun = before.key and before.key != SPEAKER and not before.text.endswith("'s")
+        possessive = before.text.endswith("'s") or before.text.casefold() in ("my", "our")
+        follows_noun = before.key and not possessive
         if follows_noun and word.key and not word.name and not word.value and _inflected(lower):
             after = words[at + 1].text if at + 1 < len(words) else ""
             if after not in lexicon.AUXILIARIES:
@@ -165,6 +168,10 @@ def _verb(words: Sequence[Word]) -> int:
 
 def _inflected(word: str) -> bool:
     return lexicon.lemma(word) != word and not word.endswith(("ing", "'s", "est"))
+
+
+def _simple_past(word: Word) -> bool:
+    return bool(word.key) and not word.name and _inflected(word.text) and not word.text.endswith("s")
 
 
 def _holds_role(predicate: Sequence[str]) -> bool:

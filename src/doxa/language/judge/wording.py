@@ -1,10 +1,12 @@
 """Rewrites a pair for the model, and puts a clash into words for a person."""
 
+import math
 import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from doxa.language.judge import values
+from doxa.language.judge.gates import sole_difference
 from doxa.language.judge.reading import Sentence
 from doxa.language.judge.values import CLOCK, MONEY, NUMBER, PERIOD, TEMPERATURE, Amount, Value
 
@@ -13,7 +15,7 @@ _LEADING_NUMBER = re.compile(r"(\D*)([\d,]+(?:\.\d+)?)(.*)")
 
 def aligned(a: Sentence, b: Sentence) -> tuple[str, str]:
     """The two texts with b's values written as a would write them, since the model cannot convert units."""
-    rewritten = _at_one_rate(a, b)
+    rewritten = _at_one_rate(a, b) or _set_apart(a, b)
     text = b.text
     for value in reversed(b.values):
         start, written = value.start, rewritten.get(value) or _twin(a, value)
@@ -26,6 +28,23 @@ def aligned(a: Sentence, b: Sentence) -> tuple[str, str]:
         if written := written or _converted(a, value):
             text = text[:start] + written + text[value.end :]
     return a.text, text
+
+
+def _set_apart(a: Sentence, b: Sentence) -> dict[Value, str]:
+    """The models take 901 for 900. Where nothing else differs, they are shown a number further off."""
+    match sole_difference(a, b):
+        case (Value(amount=float(x)) as mine, Value(amount=float(y)) as theirs) if (
+            mine.kind not in (CLOCK, PERIOD, TEMPERATURE)
+            and (mine.kind != MONEY or mine.unit == theirs.unit)
+            and not mine.rounds_to(theirs)
+            and math.isclose(x, y, rel_tol=0.2)
+        ):
+            written = a.written(mine)
+            lead = re.search(r"[1-9]", written)
+            if lead:
+                digit = (int(lead[0]) + 3) % 9 + 1
+                return {theirs: f"{written[: lead.start()]}{digit}{written[lead.end() :]}"}
+    return {}
 
 
 def _twin(sentence: Sentence, value: Value) -> str | None:
@@ -55,7 +74,11 @@ def _at_one_rate(a: Sentence, b: Sentence) -> dict[Value, str]:
             (Value(amount=float(y)) as amount_b, Value(kind=values.PERIOD, amount=float(per_b)) as period_b),
         ) if (amount_a.kind, amount_a.unit) == (amount_b.kind, amount_b.unit) and 0 < per_b != per_a:
             scaled = replace(amount_b, amount=y * per_a / per_b)
-            same = amount_a.equals(scaled)
+            # A week may be a working week of five days.
+            week = {("day", "week"): 7 / 5, ("week", "day"): 5 / 7}.get((period_a.unit, period_b.unit), 1)
+            same = amount_a.equals(scaled) or amount_a.equals(
+                replace(scaled, amount=y * per_a / per_b * week)
+            )
             if written := a.written(amount_a) if same else _restated(a, amount_a, scaled.amount):
                 return {amount_b: written, period_b: a.written(period_a)}
     return {}
@@ -84,8 +107,11 @@ def difference(old: Sentence, new: Sentence) -> str:
         return "One denies what the other states."
     left, right = old.text.rstrip(".!").split(), new.text.rstrip(".!").split()
     edits = SequenceMatcher(None, [w.casefold() for w in left], [w.casefold() for w in right]).get_opcodes()
-    swaps = [(left[i:j], right[k:m]) for edit, i, j, k, m in edits if edit == "replace"]
-    was, now = swaps[0] if len(swaps) == 1 else (left, right)
+    changed = [edit[1:] for edit in edits if edit[0] != "equal"]
+    was = left[changed[0][0] : changed[-1][1]] if changed else []
+    now = right[changed[0][2] : changed[-1][3]] if changed else []
+    if not (was and now):
+        was, now = left, right
     return f'One says "{_brief(was)}" where the other says "{_brief(now)}".'
 
 
