@@ -114,6 +114,7 @@ def test_the_same_information_is_the_same(judge: Judge, old: str, new: str) -> N
     ("old", "new"),
     [
         ("The choir rehearses on Mondays.", "The choir rehearses on Mondays in the crypt."),
+        ("ember-4 stores its data in MySQL.", "ember-4 depends on MySQL."),
         ("Odile admires Benedikt.", "Benedikt admires Odile."),
         ("The tool needs Python 3.1.", "The tool needs Python 3.10."),
         ("The order id is 90071992547409921.", "The order id is 90071992547409922."),

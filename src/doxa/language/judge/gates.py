@@ -43,11 +43,12 @@ def may_both_hold(a: Sentence, b: Sentence) -> bool:
 
 
 def same_particulars(a: Sentence, b: Sentence) -> bool:
-    """Whether both give the same names and values, as any two that mean the same must."""
+    """Whether both give the same names and values on one topic, as any two that mean the same must."""
     return (
         a.negations % 2 == b.negations % 2
         and a.text.endswith("?") == b.text.endswith("?")
         and a.literals == b.literals
+        and not (a.topics and b.topics and a.topics.isdisjoint(b.topics))
         and a.names <= b.keys
         and b.names <= a.keys
         and all(any(x.equals(y) and x.bound == y.bound for y in b.values) for x in a.values)
