@@ -13,8 +13,8 @@ from doxa.language.judge.wording import aligned, difference
 from doxa.model.verdict import Pair, Relation, Verdict
 
 # Set from the held-out pairs, with `training/judge/measure.py`.
-FLAG = 0.72
-CERTAIN = 0.96
+FLAG = 0.8
+CERTAIN = 0.95
 SAME = 0.97
 # What each model's log-odds count for in the score.
 QUICK_WEIGHT, CAREFUL_WEIGHT = 0.35, 0.65
