@@ -7,7 +7,7 @@ from statistics import fmean
 from doxa.model.search import Match
 
 # What one unit of the reranker's output is worth in log odds, as printed by training/ranker/blend.py.
-WEIGHTS = {"chat": 0.2, "other": 0.5}
+WEIGHTS = {"chat": 0.21, "other": 0.2}
 
 # The reranker fails to recognise many a good turn, so on chat its "no" has no degrees.
 _FLOORS = {"chat": -4.0, "other": -inf}
@@ -28,10 +28,7 @@ def score_of(odds: float) -> float:
 
 
 def genre_of(matches: Iterable[Match]) -> str:
-    """The reranker was trained on prose, and knows less about a dialogue than the first ranking does.
-
-    One weight serves all the matches of a question, or their scores could not be compared.
-    """
+    """One genre serves all the matches of a question, or their scores could not be compared."""
     return "other" if fmean(match.factors["statement"] for match in matches) > 0.5 else "chat"
 
 

@@ -17,6 +17,7 @@ _LOOSE = 1.5  # from a turn or a long text, where a name may be mentioned in pas
 _ASIDE = 1.5  # to an item that mentions the name, but is about something else
 _PARTIAL = 1.0  # the name is only part of a longer one there
 _IDLE = 1.0  # it adds nothing that the question asks for
+_IDLE_TALK = 4.0  # the same for a turn or a long text, since so many mention a name
 _RUNNER_UP = 0.7  # for each better item that the same name leads to
 
 _UNRELATED = 0.25  # a cosine of two words
@@ -60,8 +61,8 @@ def leaving(names: int, *, statement: bool) -> float:
 def arriving(steps: Sequence[Step]) -> list[float]:
     """The further cost of each of the steps that one name offers."""
     costs = [
-        # Talk often mentions a name, so only what it adds can vouch for it.
-        (_IDLE + _LOOSE * (not step.statement)) * idleness(step.gain)
+        (_IDLE if step.statement else _IDLE_TALK) * idleness(step.gain)
+        + _LOOSE / 2 * (not step.statement)
         + _ASIDE * (not step.about)
         + _PARTIAL * step.partial
         + OVERTAKEN * step.overtaken

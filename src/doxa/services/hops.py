@@ -25,7 +25,7 @@ _NAMES = 3  # followed from one item
 _LOOKUPS = 8  # names looked up for one question
 _MENTIONS = 12  # items fetched for a name
 _READ = 80  # words of a long text
-_STATEMENT = 30  # terms, at most
+_STATEMENT = 24  # terms, at most
 _ASKED = 32  # words of a long question
 
 
@@ -70,7 +70,9 @@ class Hops:
         }
         if lexicon:
             spoken = lexicon.tokens(" ".join(sorted({each.item.speaker or "" for each in known})))
-            self._asked = np.setdiff1d(lexicon.tokens(question), spoken)[-_ASKED:]
+            # Any two numbers are near in meaning, so one would seem to cover another.
+            wording = "".join(" " if character.isdigit() else character for character in question)
+            self._asked = np.setdiff1d(lexicon.tokens(wording), spoken)[-_ASKED:]
 
     def follow(self, odds: Mapping[str, float], limit: int) -> dict[str, float]:
         """The log odds that items earn as links of a chain, given those that the known ones earn alone."""
@@ -202,6 +204,8 @@ class Hops:
             parts = {tuple(terms(part)): part for part in (item.subject, item.object) if part}
             named = parts if item.predicate else names(text, statement=statement)
             named = {name: spelling for name, spelling in named.items() if name}
+            # A heading says nothing, and a list of names says many things.
+            statement &= found not in named and len(named) <= _NAMES + 1
             self._readings[id] = _Reading(item, found, named, statement, self._cover(text, found))
         return self._readings[id]
 
