@@ -32,7 +32,8 @@ def test_later_words_overtake_earlier_ones(kb):
 
     (claim,) = kb.recall("Where does Ana live?", kind="claim", limit=1, **HERS)
     assert (claim.extracted, claim.kind, "Lyon" in claim.text) == (True, "fact", True)
-    assert {paris.id, lyon.id} <= set(ids(kb.why(claim.id).items))
+    assert [source.evidence_id for source in kb.why(claim.id).sources] == [lyon.id]
+    assert claim.id in ids(kb.why(paris.id).items)
 
 
 def test_history_that_is_imported_late_does_not_overtake_the_present(kb):
@@ -56,12 +57,20 @@ def test_a_remark_challenges_a_fact_without_retiring_or_losing_to_it(kb):
     ]
 
 
-def test_a_hedged_remark_retires_nothing(kb):
-    kb.remember("My team has five people.", speaker="Ana")
-    kb.remember("I think my team has seven people.", speaker="Ana")
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [
+        ("I moved to Lyon.", "superseded"),
+        ("Moved to Lyon last week!", "superseded"),
+        ("I visited Lyon last week.", "active"),
+        ("I think I live in Lyon.", "active"),
+        ("I probably live in Lyon.", "active"),
+    ],
+)
+def test_only_a_plain_update_retires_what_was_said_before(kb, later, status):
+    kb.remember([{"role": "user", "content": text} for text in ("I live in Paris.", later)])
     kb.settle()
-    assert [claim.status for claim in kb.items(kind="claim")] == ["active", "active"]
-    assert len(kb.conflicts()) == 1
+    assert kb.items(kind="claim")[0].status == status
 
 
 def test_messages_are_turns_and_only_the_users_are_believed(kb):

@@ -23,3 +23,4 @@ class Verdict:
     score: float  # the probability that the two cannot both be true at once
     reason: str  # for a person to read
     certain: bool = False  # only a certain contradiction may retire a statement
+    likely: bool = False  # it would be certain but for a slightly lower score

@@ -13,7 +13,7 @@ from doxa.model.search import Match
 # Belief reorders similar hits, but never buries the only relevant one.
 CONFIDENCE_SHARE = 0.1
 BROADER_SCOPE = 0.9
-DISPUTED = 0.97
+DISPUTED = 0.97  # for the side that ranks second
 UNHEALTHY = 0.95
 OUTDATED = 0.7
 OUTDATED_TURN = 0.97  # a turn says more than the claim that was replaced, and its successor goes ahead anyway
@@ -48,7 +48,7 @@ def _factors(candidate: Candidate, scopes: Sequence[Scope]) -> dict[str, float]:
     return {
         "confidence": 1.0 if item.confidence is None else 1 - CONFIDENCE_SHARE * (1 - item.confidence),
         "scope": BROADER_SCOPE if broader else 1.0,
-        "disputed": DISPUTED if item.disputed else 1.0,
+        "disputed": DISPUTED if item.disputed and candidate.yields_to else 1.0,
         "health": 1.0 if item.health == Health.LIVE else UNHEALTHY,
         "current": outdated if item.outdated else OFF_DATE if candidate.off_date else 1.0,
     }

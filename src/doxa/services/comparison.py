@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from doxa.language import dates
+from doxa.language.extractor.days import as_news
 from doxa.language.protocols import Embedder, Judge
 from doxa.model.enums import Cardinality, Detection
 from doxa.model.results import Item, excerpt
@@ -33,27 +35,38 @@ class Comparison:
                 found.append(Clash(other, Detection.STRUCTURAL, 1.0, _reason(item, other.item), certain=True))
             elif structural is None:
                 unsure[other] = similarity
-        self._ask(item.text, {other.item.text: similarity for other, similarity in unsure.items()})
-        for other in unsure:
-            verdict = self._verdicts[other.item.text, item.text]
+        texts = {other: (_wording(other.item, item), _wording(item, other.item)) for other in unsure}
+        self._ask({pair: unsure[other] for other, pair in texts.items()})
+        for other, pair in texts.items():
+            verdict = self._verdicts[pair]
             if verdict.relation == Relation.CONTRADICTION:
-                found.append(Clash(other, Detection.SEMANTIC, verdict.score, verdict.reason, verdict.certain))
+                certain = verdict.certain or (verdict.likely and _one_voice(item, other.item))
+                found.append(Clash(other, Detection.SEMANTIC, verdict.score, verdict.reason, certain))
         return found
 
-    def _ask(self, new: str, olds: Mapping[str, float | None]) -> None:
-        pairs = [
-            Pair(old, new, self._similarity(old, new) if similarity is None else similarity)
-            for old, similarity in olds.items()
-            if (old, new) not in self._verdicts
-        ]
+    def _ask(self, wanted: Mapping[tuple[str, str], float | None]) -> None:
+        pairs = {
+            texts: Pair(*texts, self._similarity(*texts) if similarity is None else similarity)
+            for texts, similarity in wanted.items()
+            if texts not in self._verdicts
+        }
         if pairs:
-            self._verdicts.update(
-                zip([(pair.old, new) for pair in pairs], self._judge.compare(pairs), strict=True)
-            )
+            self._verdicts.update(zip(pairs, self._judge.compare(list(pairs.values())), strict=True))
 
     def _similarity(self, old: str, new: str) -> float:
         one, other = self._embedder.embed([old, new])
         return float(one @ other)
+
+
+def _wording(item: Item, other: Item) -> str:
+    """What the judge reads. Of two dated events each keeps its date."""
+    news = item.extracted and item.at >= other.at and not dates.years(other.text)
+    return as_news(item.text, item.at.date()) if news else item.text
+
+
+def _one_voice(one: Item, other: Item) -> bool:
+    """In one person's chat a clash is mostly an update, and retiring its claim leaves the turn recallable."""
+    return one.extracted and other.extracted and (one.speaker, one.source) == (other.speaker, other.source)
 
 
 def _reason(new: Item, old: Item) -> str:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from doxa.language.names import Name, names, place_of
 from doxa.language.terms import FUNCTION_WORDS, keywords, terms
 from doxa.model.enums import Kind
 from doxa.model.results import Item
-from doxa.rules import hops
+from doxa.model.search import Match
+from doxa.rules import blend, hops
 from doxa.rules.hops import Cover, Step
 from doxa.rules.standing import Candidate
 from doxa.services.search import Search
 
 _SEEDS = 4
+_RIVALS = 5
 _RARE = 3  # matches that hold a word
 _LONGEST = 5  # items in a chain
 _NAMES = 3  # followed from one item
@@ -216,6 +218,19 @@ class Hops:
             )
         held = self._lexicon.tokens(text)
         return self._lexicon.best_matches(self._asked, held, np.array([len(held)]))[:, 0]
+
+
+def newest_first(
+    question: str, search: Search, candidates: Sequence[Candidate], matches: Mapping[str, Match]
+) -> Mapping[str, Match]:
+    """Among the best claims, lifts the newest value above older ones that the judge let stand."""
+    claims = {each.item.id for each in candidates if each.item.kind in (Kind.CLAIM, Kind.FACT)}
+    best = [id for id in matches if id in claims][:_RIVALS]
+    overtaken = Hops(question, search, None, candidates).overtaken(best) if len(best) > 1 else None
+    if not overtaken:
+        return matches
+    odds = blend.newest_ahead({id: blend.odds_of(matches[id].score) for id in best}, overtaken)
+    return {**matches, **{id: replace(matches[id], score=blend.score_of(odds[id])) for id in best}}
 
 
 def _bar(alone: Mapping[str, float], earned: Mapping[str, float], limit: int) -> float:

@@ -14,7 +14,7 @@ from doxa.model.search import Form, Match, Where
 from doxa.model.time import to_micros, to_utc
 from doxa.rules import standing
 from doxa.rules.standing import Candidate, Span
-from doxa.services import sight
+from doxa.services import hops, sight
 from doxa.services.finder import Finder
 from doxa.services.indexer import Indexer
 from doxa.services.thorough import DEPTH, Thorough
@@ -58,7 +58,7 @@ class Recaller:
             candidates = search.check(matches)
             if snapshot.revision != search.where.revision:
                 continue  # the graph was ahead of what this process knew
-            hits = search.rank(candidates, matches)
+            hits = search.rank(candidates, hops.newest_first(request.query, search, candidates, matches))
             if len(hits) == request.limit or len(matches) < wanted or wanted == DEEPEST:
                 break
             wanted = min(wanted * 4, DEEPEST)

@@ -31,6 +31,10 @@ _RELATIVE = re.compile(
     r")(?![\w'\"-]| of\b)",
     re.IGNORECASE,
 )
+_CLOSING_DATE = re.compile(
+    rf" (?:on|in) (?:the week(?:end)? of )?(?:(?P<day>\d\d?) )?"
+    rf"(?P<month>{_MONTHS.replace(' ', '|')}) (?P<year>\d{{4}})\.$"
+)
 _KEPT = frozenset(("since", "until", "from", "by", "of", "for", "before", "after", "than", "to", "during"))
 _ROUGH = frozenset(("about", "around", "roughly"))
 
@@ -51,6 +55,18 @@ def dated(text: str, today: date) -> str:
         return f"{preposition} {when}" if before in ("", "earlier") else found[0]
 
     return _RELATIVE.sub(spelled, text)
+
+
+def as_news(text: str, said: date) -> str:
+    """Puts "just now" for a recent date that ends a statement. A date makes the judge read it as history."""
+    found = _CLOSING_DATE.search(text)
+    if found is None:
+        return text
+    months_ago = (
+        12 * (said.year - int(found["year"])) + said.month - 1 - _MONTHS.split().index(found["month"])
+    )
+    ahead = months_ago == 0 and int(found["day"] or 0) > said.day
+    return f"{text[: found.start()]} just now." if months_ago in (0, 1) and not ahead else text
 
 
 def _when(found: re.Match[str], today: date) -> tuple[str, str]:

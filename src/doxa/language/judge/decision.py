@@ -15,6 +15,7 @@ from doxa.model.verdict import Pair, Relation, Verdict
 # Set from the held-out pairs, with `training/judge/measure.py`.
 FLAG = 0.8
 CERTAIN = 0.95
+LIKELY = 0.9
 SAME = 0.97
 # What each model's log-odds count for in the score.
 QUICK_WEIGHT, CAREFUL_WEIGHT = 0.35, 0.65
@@ -62,8 +63,10 @@ class LocalJudge:
         score = _pooled(quick.clash, careful.clash)
         trusted = whole and old.english and new.english and self._quick.sees_all(*texts)
         if score >= FLAG:
-            certain = trusted and score >= CERTAIN and not gates.may_both_hold(old, new)
-            return Verdict(Relation.CONTRADICTION, score, difference(old, new), certain)
+            likely = trusted and score >= LIKELY and not gates.may_both_hold(old, new)
+            return Verdict(
+                Relation.CONTRADICTION, score, difference(old, new), likely and score >= CERTAIN, likely
+            )
         if may_be_same and trusted and min(quick.same, careful.same) >= SAME:
             return Verdict(Relation.SAME, score, "They say the same in other words.")
         return Verdict(Relation.COMPATIBLE, score, "Both can be true at once.")
