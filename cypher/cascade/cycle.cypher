@@ -1,5 +1,5 @@
 // The first of $targets that already rests on $uid, at any depth and through any active assertion.
-MATCH (start:Item|Path {uid: $uid})
+MATCH (start:Item|Path {uid: $uid}) USING INDEX SEEK start:Item(uid) USING INDEX SEEK start:Path(uid)
 MATCH (start)
 // @include cascade/_downstream
 * (target)

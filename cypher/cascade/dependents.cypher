@@ -1,3 +1,3 @@
 // The active items that name this item or path directly.
-MATCH (:Item|Path {uid: $uid})<-[:DEPENDS_ON {until: $open}]-(i)
+MATCH (anchor:Item|Path {uid: $uid})<-[:DEPENDS_ON {until: $open}]-(i) USING INDEX SEEK anchor:Item(uid) USING INDEX SEEK anchor:Path(uid)
 // @include write/_held

@@ -2,7 +2,7 @@
 // other is challenged while something that it rests on, at any depth, is unhealthy, and otherwise live.
 // Only the region downstream of $seeds can have changed. DISTINCT makes each walk visit a node once.
 UNWIND $seeds AS uid
-MATCH (seed:Item|Path {uid: uid})
+MATCH (seed:Item|Path {uid: uid}) USING INDEX SEEK seed:Item(uid) USING INDEX SEEK seed:Path(uid)
 MATCH (seed)<-[route:DEPENDS_ON|WON_BY*0..]-(i)
 WHERE all(e IN route WHERE e.until = $open)
 WITH collect(DISTINCT i) AS region

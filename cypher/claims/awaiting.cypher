@@ -1,4 +1,4 @@
 // The claims that will end when this one begins.
-MATCH (:Item {uid: $prefix + $id})-[:SUPERSEDES {until: $open}]->(i)
+MATCH (anchor:Item {uid: $prefix + $id})-[:SUPERSEDES {until: $open}]->(i) USING INDEX SEEK anchor:Item(uid)
 WHERE i.due IS NOT NULL
 // @include write/_held

@@ -1,9 +1,9 @@
 // The narrower claims to compare a broad one with: those near it in meaning, and the exceptions to what
 // it replaced.
-MATCH (broad:Item {uid: $prefix + $id})
+MATCH (broad:Item {uid: $prefix + $id}) USING INDEX SEEK broad:Item(uid)
 CALL (broad) {
   UNWIND $near AS id
-  MATCH (i:Item {uid: $prefix + id})
+  MATCH (i:Item {uid: $prefix + id}) USING INDEX SEEK i:Item(uid)
   RETURN i
   UNION
   MATCH (broad)-[:SUPERSEDES]->()-[:CONTRADICTS {exception: true}]-(i)

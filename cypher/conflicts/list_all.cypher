@@ -2,7 +2,7 @@
 CALL () {
   UNWIND $shelves AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(shelf, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(shelf, seq)
     WHERE c.shelf = place AND c.seq > $after
     WITH c ORDER BY c.shelf, c.seq
     // @include conflicts/_wanted
@@ -12,7 +12,7 @@ CALL () {
   UNION
   UNWIND $racks AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(rack, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(rack, seq)
     WHERE c.rack = place AND c.seq > $after
     WITH c ORDER BY c.rack, c.seq
     // @include conflicts/_wanted

@@ -3,7 +3,7 @@
 CALL () {
   UNWIND $shelves AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(shelf, closed, seq)
     WHERE c.shelf = place AND c.closed = 0 AND c.seq > $after
     WITH c ORDER BY c.shelf, c.closed, c.seq
     // @include conflicts/_wanted
@@ -13,7 +13,7 @@ CALL () {
   UNION
   UNWIND $racks AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(rack, closed, seq)
     WHERE c.rack = place AND c.closed = 0 AND c.seq > $after
     WITH c ORDER BY c.rack, c.closed, c.seq
     // @include conflicts/_wanted
@@ -23,7 +23,7 @@ CALL () {
   UNION
   UNWIND $shelves AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(shelf, closed, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(shelf, closed, seq)
     WHERE c.shelf = place AND c.closed > $revision AND c.seq > $after
     WITH c ORDER BY c.seq
     // @include conflicts/_wanted
@@ -33,7 +33,7 @@ CALL () {
   UNION
   UNWIND $racks AS place
   CALL (place) {
-    MATCH (c:Conflict) USING INDEX c:Conflict(rack, closed, seq)
+    MATCH (c:Conflict) USING INDEX SEEK c:Conflict(rack, closed, seq)
     WHERE c.rack = place AND c.closed > $revision AND c.seq > $after
     WITH c ORDER BY c.seq
     // @include conflicts/_wanted

@@ -1,10 +1,10 @@
 // What the index must learn from the revisions after $cursor, as it stood at $revision.
 UNWIND range($cursor + 1, $revision) AS revision
-MATCH (c:Change {uid: $prefix + toString(revision)})
+MATCH (c:Change {uid: $prefix + toString(revision)}) USING INDEX SEEK c:Change(uid)
 WITH c, c.added + coalesce(c.reformed, []) AS whole
 UNWIND whole + c.redated AS id
 WITH id, max(id IN whole) AS whole
-MATCH (i:Item {uid: $prefix + id})
+MATCH (i:Item {uid: $prefix + id}) USING INDEX SEEK i:Item(uid)
 WHERE i.shelf IS NOT NULL
 // @include items/_state
 RETURN {

@@ -18,7 +18,7 @@ COLLECT {
   MATCH (rival)-[its:HAS_STATE]->(theirs)
   WHERE its.since <= $revision < its.until AND theirs.retired_at IS NULL
   // A claim that was only extracted is shown by the last turn that said it.
-  WITH CASE WHEN theirs.extracted THEN head(COLLECT {
+  WITH CASE WHEN theirs.extracted AND NOT coalesce(s.extracted, false) THEN head(COLLECT {
     MATCH (rival)-[e:DERIVED_FROM]->(turn) WHERE e.since <= $revision < e.until
     RETURN turn.id ORDER BY turn.at DESC, turn.seq DESC
   }) ELSE rival.id END AS shown

@@ -3,7 +3,7 @@
 CALL () {
   UNWIND $shelves AS shelf
   CALL (shelf) {
-    MATCH (i:Item) USING INDEX i:Item(shelf, seq)
+    MATCH (i:Item) USING INDEX SEEK i:Item(shelf, seq)
     WHERE i.shelf = shelf AND i.seq > $after
     WITH i ORDER BY i.shelf, i.seq
     // @include items/_wanted
@@ -13,7 +13,7 @@ CALL () {
   UNION ALL
   UNWIND $racks AS rack
   CALL (rack) {
-    MATCH (i:Item) USING INDEX i:Item(rack, seq)
+    MATCH (i:Item) USING INDEX SEEK i:Item(rack, seq)
     WHERE i.rack = rack AND i.seq > $after
     WITH i ORDER BY i.rack, i.seq
     // @include items/_wanted

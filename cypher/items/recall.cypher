@@ -1,6 +1,6 @@
 // Checks the index's hits against the graph, and adds what belief has to say about each.
 UNWIND $ids AS id
-MATCH (i:Item {uid: $prefix + id})
+MATCH (i:Item {uid: $prefix + id}) USING INDEX SEEK i:Item(uid)
 // @include items/_state
   AND ($scopes IS NULL OR i.scope IN $scopes)
   AND ($history OR s.retired_at IS NULL)
@@ -24,6 +24,10 @@ RETURN {
                                    (state.retired_at IS NOT NULL OR state.valid_to <= $valid_at))),
         conflicts: [(said)<-[side:SIDE]-() WHERE said <> i AND side.since <= $revision < side.until |
                     [side.conflict, side.scope, side.dispute]],
+        overtaken_at: head(COLLECT {
+          MATCH (said)<-[e:CONTRADICTS]-(rival) WHERE said <> i AND e.since <= $revision
+          RETURN rival.at ORDER BY rival.at
+        }),
         above: CASE WHEN EXISTS { (said)-[:CONTRADICTS|AT]-() } THEN
         // @include items/_above
         ELSE [] END

@@ -1,6 +1,6 @@
 // Provenance: the item, what it rests on down to its sources, and its versions in both directions.
 // DEPENDS_ON is followed even where retirement has closed it, so that a retired item can be explained.
-MATCH (root:Item {uid: $prefix + $id})
+MATCH (root:Item {uid: $prefix + $id}) USING INDEX SEEK root:Item(uid)
 CALL (root) {
   RETURN root AS i
   UNION

@@ -1,5 +1,5 @@
 // The projects in which a value dated ahead has now begun.
 MATCH (i:Item)
-USING INDEX i:Item(due)
+USING INDEX SEEK i:Item(due)
 WHERE i.due <= $time
 RETURN collect(DISTINCT i.project) AS row

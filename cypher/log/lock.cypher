@@ -4,5 +4,5 @@ MERGE (p:Project {name: $project})
 // @include log/_lock
 RETURN head {
   .revision, .at, .sealed,
-  used: COLLECT { UNWIND $keys AS key MATCH (c:Change {key_digest: key}) RETURN properties(c) }
+  used: COLLECT { UNWIND $keys AS key MATCH (c:Change {key_digest: key}) USING INDEX SEEK c:Change(key_digest) RETURN properties(c) }
 } AS row

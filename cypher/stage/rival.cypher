@@ -1,6 +1,6 @@
 // The best-ranked assertion that disagrees with this one; with $unmet, the best that it has never been in
 // conflict with. Nothing, if an open conflict already sets those two contents against each other.
-MATCH (this:Item {uid: $prefix + $id})
+MATCH (this:Item {uid: $prefix + $id}) USING INDEX SEEK this:Item(uid)
 WITH this, COLLECT {
   WITH $paths AS paths
   // @include stage/_ranked
@@ -11,7 +11,7 @@ WITH this, COLLECT {
 WITH this, top[0] = this AS leads, head([each IN top WHERE each <> this]) AS i
 WHERE i IS NOT NULL AND NOT EXISTS {
   UNWIND $paths AS uid
-  MATCH (:Path {uid: uid})<-[:AT {until: $open}]-(one)
+  MATCH (place:Path {uid: uid})<-[:AT {until: $open}]-(one) USING INDEX SEEK place:Path(uid)
   WHERE one.fingerprint = this.fingerprint
   MATCH (one)-[e:CONTRADICTS {until: $open}]-(other)
   WHERE other.fingerprint = i.fingerprint AND other.path = i.path AND e.scope IN $scopes

@@ -1,8 +1,8 @@
 // For each scope's node of a path: who won when the cascade last looked, and who wins now.
 CALL () {
-  UNWIND $paths AS uid MATCH (p:Path {uid: uid}) RETURN p
+  UNWIND $paths AS uid MATCH (p:Path {uid: uid}) USING INDEX SEEK p:Path(uid) RETURN p
   UNION
-  MATCH (p:Path {topic: $topic}) RETURN p
+  MATCH (p:Path {topic: $topic}) USING INDEX SEEK p:Path(topic) RETURN p
 }
 RETURN {
   path: p.path,

@@ -17,12 +17,12 @@ CALL () {
 }
 CALL () {
   UNWIND $replaced AS row
-  MATCH (:Item|Conflict {uid: row.uid})-[held:HAS_STATE {until: $open}]->()
+  MATCH (anchor:Item|Conflict {uid: row.uid})-[held:HAS_STATE {until: $open}]->() USING INDEX SEEK anchor:Item(uid) USING INDEX SEEK anchor:Conflict(uid)
   SET held.until = row.until
 }
 CALL () {
   UNWIND $states AS row
-  MATCH (n:Item|Conflict {uid: row.uid})
+  MATCH (n:Item|Conflict {uid: row.uid}) USING INDEX SEEK n:Item(uid) USING INDEX SEEK n:Conflict(uid)
   CREATE (n)-[:HAS_STATE {since: row.since, until: row.until}]->(s:State)
   SET s = row.state, n += row.present
   FOREACH (_ IN CASE WHEN row.state.promoted_via IS NULL THEN [] ELSE [1] END | SET n:Fact)
@@ -68,5 +68,5 @@ CALL () {
   CREATE (c:Change)
   SET c = row
 }
-MATCH (p:Project {name: $project})
+MATCH (p:Project {name: $project}) USING INDEX SEEK p:Project(name)
 SET p.revision = $revision, p.at = $at

@@ -121,11 +121,19 @@ def test_a_claim_that_a_caller_also_makes_stands_without_the_turn(kb):
     assert ids(kb.recall("Paris")) == [claim.id]
 
 
-def test_the_queue_runs_by_itself(kb):
-    kb.remember("I live in Paris.", speaker="Ana")
-    for attempt in Retrying(stop=stop_after_delay(120), wait=wait_fixed(0.2), reraise=True):
+def test_the_user_is_one_source_by_role_or_by_default(kb):
+    kb.remember("I live in Paris.")
+    kb.remember([{"role": "human", "content": "I live in Lyon."}])
+    kb.settle()
+    assert texts(kb.items(kind="claim", status="active")) == ["The user lives in Lyon."]
+
+
+def test_the_queue_runs_by_itself_for_every_agent(service, kb):
+    for name in ("Ana", "Bo", "Cy"):
+        service.client(kb.project, agent=name).remember("I live in Paris.", speaker=name)
+    for attempt in Retrying(stop=stop_after_delay(100), wait=wait_fixed(0.2), reraise=True):
         with attempt:
-            assert len(kb.items(kind="claim")) == 1
+            assert len(kb.items(kind="claim")) == 3
 
 
 def test_queued_work_outlives_the_service_and_runs_once(service, replica, new_settings, monkeypatch):

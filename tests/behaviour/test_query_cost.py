@@ -1,5 +1,6 @@
 """A call's cost follows what it touches, not the project's size. Cost is Neo4j's count of db hits."""
 
+import re
 import threading
 from collections import Counter
 
@@ -24,6 +25,13 @@ def test_no_query_scans(service, name):
     with service.database.session() as session:
         plan = session.run(f"EXPLAIN {QUERIES[name]}", cypher.packed({})).consume().plan
     assert [each["operatorType"] for each in operators(plan) if "Scan" in each["operatorType"]] == []
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_every_lookup_names_its_seek(name):
+    """Left to choose, Neo4j plans a scan while the store is small, and keeps it as the store grows."""
+    lookups = [line for line in QUERIES[name].splitlines() if re.search(r"MATCH .*\(\w*:[\w|]+ \{", line)]
+    assert [line for line in lookups if "USING INDEX SEEK" not in line] == []
 
 
 def everything(kb):

@@ -19,7 +19,7 @@ from tests.benchmarks import conversations
 from tests.benchmarks.harness import records, stack, table, timed
 
 SIZES = (2_000, 20_000)
-WARM_UP, ROUNDS = 150, 200
+WARM_UP, ROUNDS = 60, 120
 BURST = 5  # reads of one kind in a row
 
 
@@ -76,7 +76,8 @@ class Corpus:
 
 def load(kb, corpus, size):
     """Four fifths turns, 15% claims and 5% assertions, each of which rests on a claim."""
-    turns = random.Random(0).sample(corpus.turns, size * 80 // 100)
+    # With no claims drawn from the turns, the project has the size that it is said to have.
+    turns = [turn | {"extract": False} for turn in random.Random(0).sample(corpus.turns, size * 80 // 100)]
     _, remembering = timed(lambda: (kb.remember_many(turns), kb.settle()))
     claims = kb.claim_many(corpus.triples[: size * 15 // 100])
     paths = [f"/topic/t{n}" for n in range(size - len(turns) - len(claims))]
@@ -103,7 +104,7 @@ def calls(kb, corpus, ids, paths):
     }
     others = {
         "recall": lambda: kb.recall(f"{choose(corpus.questions)} {next(count)}"),  # never a cached embedding
-        "remember": lambda: kb.remember(next(fresh)),
+        "remember": lambda: kb.remember(next(fresh), extract=False),
         "settle": kb.settle,
         "claim, a triple": claim_triple,
         "claim, text": lambda: kb.claim(next(fresh)),

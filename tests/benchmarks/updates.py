@@ -26,11 +26,13 @@ def consolidation(kb, data):
     id_of = {fact["order"]: each.id for fact, each in zip(facts, written, strict=True)}
     items = {item.id: item for item in kb.items()}
     newest = {(fact["subject"], fact["predicate"]): id_of[fact["order"]] for fact in facts}.values()
+    slot = {id_of[fact["order"]]: (fact["subject"], fact["predicate"]) for fact in facts}
+    caught = {id for c in kb.conflicts(include_closed=True) if slot[c.a] == slot[c.b] for id in (c.a, c.b)}
     stale = [item for item in items.values() if item.id not in newest]
     yield (
         "Stale facts retired or flagged",
         len(stale),
-        share(i.status != "active" or bool(i.conflict_ids) for i in stale),
+        share(item.id in caught for item in stale),
     )
     yield "Newest facts retired", len(newest), share(items[id].status != "active" for id in newest)
 

@@ -51,7 +51,7 @@ def judge() -> Judge:
 
 
 def ask(judge: Judge, old: str, new: str) -> Verdict:
-    (verdict,) = judge.compare([Pair(old, new, 0.8)])
+    (verdict,) = judge.compare([Pair(old, new)])
     return verdict
 
 
@@ -187,7 +187,7 @@ def test_odd_text_retires_nothing(judge: Judge, odd: str) -> None:
 
 
 def test_a_verdict_depends_on_its_pair_alone(judge: Judge) -> None:
-    pairs = [Pair(old, new, 0.8) for old, new in [*CERTAIN, *LOOK_ALIKES, *CERTAIN]]
+    pairs = [Pair(old, new) for old, new in [*CERTAIN, *LOOK_ALIKES, *CERTAIN]]
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda pair: judge.compare([pair])[0], pairs))
     assert judge.compare(pairs) == alone

@@ -20,15 +20,14 @@ from training.judge import corpus
 MIN_SIMILARITY = 0.3
 
 
-def pairs_of(examples: Sequence[corpus.Example], settings: Settings) -> list[Pair]:
+def judged(judge: Judge, examples: Sequence[corpus.Example], settings: Settings) -> list[Verdict]:
     embedder = load_embedder(settings)
     old, new = embedder.embed([e.old for e in examples]), embedder.embed([e.new for e in examples])
-    return [Pair(e.old, e.new, float(a @ b)) for e, a, b in zip(examples, old, new, strict=True)]
-
-
-def judged(judge: Judge, pairs: Sequence[Pair]) -> list[Verdict]:
     unseen = Verdict(Relation.COMPATIBLE, 0.0, "Too unlike to be compared.")
-    return [judge.compare([pair])[0] if pair.similarity >= MIN_SIMILARITY else unseen for pair in pairs]
+    return [
+        judge.compare([Pair(e.old, e.new)])[0] if a @ b >= MIN_SIMILARITY else unseen
+        for e, a, b in zip(examples, old, new, strict=True)
+    ]
 
 
 def report_kinds(examples: Sequence[corpus.Example], verdicts: Sequence[Verdict]) -> None:
@@ -85,7 +84,7 @@ def main() -> None:
     print(
         f"{len(written)} pairs written ({len(held_out)} held out), {len(everything) - len(written)} derived\n"
     )
-    verdicts = judged(load_judge(settings), pairs_of(held_out, settings))
+    verdicts = judged(load_judge(settings), held_out, settings)
     report_kinds(held_out, verdicts)
     report_scores(held_out, verdicts)
     report_gates(written, errors=given.errors)

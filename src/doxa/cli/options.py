@@ -76,6 +76,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "status": {"help": f"One of {_one_of(Status)}; repeatable.", "multiple": True},
     "min_confidence": {"help": "Leave out what is less sure than this.", "type": float},
     "include_closed": {"help": "Also show settled conflicts.", "is_flag": True},
+    "timeout": {"help": "Seconds to wait at most.", "type": float},
     "page_size": {"help": "Rows fetched at a time.", "type": int},
 }
 

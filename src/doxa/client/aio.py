@@ -85,7 +85,7 @@ class AsyncClient(BaseClient):
 
     async def _send(self, call: Call[T]) -> T:
         with self._connected() as connection:
-            return call.read(decode(await self._start(connection, call.method, vars(call.request))))
+            return call.read(decode(await self._start(connection, call)))
 
     async def _send_all(self, bulk: Bulk) -> list[Written]:
         written: list[Written] = []

@@ -1,5 +1,6 @@
 """What the sync and async clients share: finding the service, and making and reading messages."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 
-from doxa.client.calls import Bulk
+from doxa.client.calls import Bulk, Call
 from doxa.client.target import Target
 from doxa.model.errors import FailedPrecondition, InvalidArgument, Unauthenticated, Unavailable
 from doxa.model.gates import check_project
@@ -89,9 +90,10 @@ class BaseClient:
             connection, self._connection, self._closed = self._connection, None, True
         return connection
 
-    def _start(self, connection: Connection, method: str, fields: dict[str, Any]) -> Any:
-        message = self._message(method, fields)
-        return connection.stubs[method](message, timeout=self._timeout, metadata=connection.metadata)
+    def _start(self, connection: Connection, call: Call[Any]) -> Any:
+        message, timeout = self._message(call.method, vars(call.request)), call.timeout or self._timeout
+        timeout = None if timeout == math.inf else timeout
+        return connection.stubs[call.method](message, timeout=timeout, metadata=connection.metadata)
 
     def _stream(self, connection: Connection, bulk: Bulk) -> Any:
         batches = list(bulk.batches())

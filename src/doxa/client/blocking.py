@@ -76,7 +76,7 @@ class Client(BaseClient):
 
     def _send(self, call: Call[T]) -> T:
         with self._connected() as connection:
-            return call.read(decode(self._start(connection, call.method, vars(call.request))))
+            return call.read(decode(self._start(connection, call)))
 
     def _send_all(self, bulk: Bulk) -> list[Written]:
         written: list[Written] = []

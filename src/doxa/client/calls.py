@@ -18,6 +18,7 @@ class Call(Generic[T]):
     method: str
     request: Request
     read: Callable[[Reply], T]
+    timeout: float | None = None  # in place of the client's; infinity waits for ever
 
 
 @dataclass(frozen=True, slots=True)

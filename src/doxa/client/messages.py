@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from doxa.model.errors import InvalidArgument
+from doxa.model.requests import USERS
 
 Message = Mapping[str, Any]
 
@@ -34,15 +35,15 @@ def spoken(messages: Sequence[Message]) -> Iterator[tuple[int, Message, str]]:
 def turn(place: int, message: Message, text: str, options: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `remember` for one message. The call's `speaker` names the user."""
     role = message["role"].lower()
-    speaker = message.get("name") or (options["speaker"] if role == "user" else None) or role
+    speaker = message.get("name") or (options["speaker"] if role in USERS else None) or role
     key = options["key"] and f"{options['key']}/{place}"
-    extract = options["extract"] is not False and role in ("user", "human")
+    extract = options["extract"] is not False and role in USERS
     return {**options, "text": text, "speaker": speaker, "key": key, "extract": extract}
 
 
 def question(messages: Sequence[Message], longest: int) -> str:
     """What a conversation is asking now: its last user message, and the one before if that is very short."""
-    asked = [text for _, message, text in spoken(messages) if message["role"].lower() in ("user", "human")]
+    asked = [text for _, message, text in spoken(messages) if message["role"].lower() in USERS]
     if not asked:
         raise InvalidArgument("There is no user message to answer; add one, or pass the question as text.")
     return "\n".join(asked[-2:] if len(asked[-1].split()) < 4 else asked[-1:])[-longest:]

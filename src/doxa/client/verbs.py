@@ -1,5 +1,6 @@
 """The client's verbs, each written once. A verb checks its arguments and describes the call to make."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, TypeVar
@@ -183,9 +184,9 @@ def conflicts(
     return _pages("ListConflicts", _read(requests.ListConflicts, locals()), "conflicts", Conflict)
 
 
-def settle() -> Call[int]:
+def settle(*, timeout: float = math.inf) -> Call[int]:
     """Wait until the project's background work is done, and return its revision."""
-    return Call("Settle", Request(), lambda reply: reply.get("revision", 0))
+    return Call("Settle", Request(), lambda reply: reply.get("revision", 0), timeout)
 
 
 def predicates() -> Call[list[Predicate]]:

@@ -58,8 +58,7 @@ class Custodian:
 
     def settle(self, project: str) -> int:
         """Finish the project's background work, and return the revision that it has reached."""
-        while self._transitions.step(project, impatient=True):
-            pass
+        self._transitions.drain(project, lambda: self._graph.snapshot(project).confirm())
         if project in self._graph.due():
             timeline.lapse_due(self._writer, project)
         revision = self._graph.snapshot(project).confirm()
@@ -78,7 +77,7 @@ class Custodian:
             if self._stopping.is_set():
                 return
             start = time.monotonic()
-            worked |= self._transitions.step(project, impatient=False)
+            worked |= self._transitions.step(project)
             if self._last_call > start - PERIOD:
                 self._stopping.wait(REST * (time.monotonic() - start))
         if not worked:

@@ -23,6 +23,8 @@ from doxa.model.gates import (
 )
 from doxa.model.time import spell
 
+USERS = ("user", "human")  # the roles that stand for the person in a conversation
+
 
 class Write(Request):
     key: Name | None = None

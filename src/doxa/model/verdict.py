@@ -14,7 +14,6 @@ class Relation(StrEnum):
 class Pair:
     old: str
     new: str
-    similarity: float  # cosine of the two embeddings
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +23,8 @@ class Verdict:
     reason: str  # for a person to read
     certain: bool = False  # only a certain contradiction may retire a statement
     likely: bool = False  # it would be certain but for a slightly lower score
+
+    @property
+    def by_model(self) -> bool:
+        """Whether it took a model to say so. Exact checks give a score of 0."""
+        return self.score > 0

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from doxa.model.enums import Health, Kind, Status
 from doxa.model.results import Item, excerpt
 
-RELEVANT = 0.12  # a hit that scores less has nothing to do with the question
 PROFILE_SHARE = 0.25
 LONGEST_SHARE = 0.4  # of the budget, for any one item
 _PIECE = re.compile(r"[A-Za-z]{1,6}|\d{1,2}|\S|\n")
@@ -21,10 +20,9 @@ def tokens(text: str) -> int:
 
 def compose(profile: Sequence[Item], hits: Sequence[Item], budget: int) -> tuple[str, list[str]]:
     """The text, and the ids that it cites."""
-    hits = [hit for hit in hits if (hit.score or 0.0) >= RELEVANT]
     shown = {hit.id for hit in hits}
     profile = [item for item in profile if item.id not in shown]
-    about, first = _section("About the user:", profile, int(budget * (PROFILE_SHARE if hits else 1)))
+    about, first = _section("Standing facts:", profile, int(budget * (PROFILE_SHARE if hits else 1)))
     relevant, second = _section("Relevant memories, best first:", hits, budget - tokens(about))
     return (about + relevant).rstrip(), first + second
 

@@ -75,7 +75,7 @@ class Claims:
             pool.add(added, self.embedder.embed([added.item.text])[0])
         cardinality = loaded.predicates.cardinality(proposal)
         others = pool.around(proposal, vector, cardinality, draft.at)
-        clashes = Comparison(self.embedder, self.judge).clashes(held.item, others, cardinality)
+        clashes = Comparison(self.judge).clashes(held.item, others, cardinality)
         adjudication.adjudicate(draft, held, None, clashes)
 
     def _add_unindexed(
@@ -95,7 +95,7 @@ class Claims:
             rivals.search(self.index, snapshot, proposal, vector)
         loaded = rivals.load(snapshot, proposals, snapshot.moment)
 
-        comparison, pool = Comparison(self.embedder, self.judge), rivals.Pool(loaded.claims)
+        comparison, pool = Comparison(self.judge), rivals.Pool(loaded.claims)
         for proposal, vector in zip(proposals, vectors, strict=True):
             deadline.remaining()
             item = proposal.item(snapshot.revision, snapshot.moment)
@@ -132,8 +132,8 @@ def _twin(item: Item, others: Iterable[Held]) -> Held | None:
     return next((held for held in same if supersession.absorbs(held.item, item)), None)
 
 
-def _cites(held: Held, turns: Sequence[str]) -> bool:
-    return any(word.evidence_id in turns for word in held.testimony)
+def _only_from(held: Held, turns: Sequence[str]) -> bool:
+    return bool(held.testimony) and all(word.evidence_id in turns for word in held.testimony)
 
 
 def _claim(batch: _Batch, pool: rivals.Pool, draft: Draft, place: int) -> Held:
@@ -159,6 +159,6 @@ def _claim(batch: _Batch, pool: rivals.Pool, draft: Draft, place: int) -> Held:
             others.setdefault(opponent, None)
     if held.item.extracted:
         # One turn does not contradict itself; the judge would be reading two halves of one story.
-        others = {other: score for other, score in others.items() if not _cites(other, request.evidence)}
+        others = {other: score for other, score in others.items() if not _only_from(other, request.evidence)}
     adjudication.adjudicate(draft, held, word, batch.comparison.clashes(held.item, others, cardinality))
     return held

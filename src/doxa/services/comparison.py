@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from doxa.language import dates
 from doxa.language.extractor.days import as_news
-from doxa.language.protocols import Embedder, Judge
+from doxa.language.protocols import Judge
 from doxa.model.enums import Cardinality, Detection
 from doxa.model.results import Item, excerpt
 from doxa.model.verdict import Pair, Relation, Verdict
@@ -12,14 +12,17 @@ from doxa.rules import identity, supersession
 from doxa.services.adjudication import Clash
 from doxa.store.held import Held
 
+# A model's reading costs a thousand exact checks, and a rival is nearly always among the very nearest.
+# So for a similarity of at least this: after how many readings that found nothing the search ends.
+PATIENCE = ((0.8, 8), (0.65, 3), (-1.0, 1))
+
 
 class Comparison:
     """Remembers its verdicts, so that a write can ask before the lock and again under it."""
 
-    def __init__(self, embedder: Embedder, judge: Judge) -> None:
-        self._embedder = embedder
+    def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._verdicts: dict[tuple[str, str], Verdict] = {}
+        self._verdicts: dict[Pair, Verdict] = {}
 
     def clashes(
         self, item: Item, others: Mapping[Held, float | None], cardinality: Cardinality
@@ -34,28 +37,23 @@ class Comparison:
             if structural:
                 found.append(Clash(other, Detection.STRUCTURAL, 1.0, _reason(item, other.item), certain=True))
             elif structural is None:
-                unsure[other] = similarity
-        texts = {other: (_wording(other.item, item), _wording(item, other.item)) for other in unsure}
-        self._ask({pair: unsure[other] for other, pair in texts.items()})
-        for other, pair in texts.items():
-            verdict = self._verdicts[pair]
+                unsure[other] = 1.0 if similarity is None else similarity
+        misses = 0
+        for other, similarity in sorted(unsure.items(), key=lambda entry: -entry[1]):
+            if misses >= next(patience for floor, patience in PATIENCE if similarity >= floor):
+                break
+            verdict = self._verdict(Pair(_wording(other.item, item), _wording(item, other.item)))
             if verdict.relation == Relation.CONTRADICTION:
                 certain = verdict.certain or (verdict.likely and _one_voice(item, other.item))
                 found.append(Clash(other, Detection.SEMANTIC, verdict.score, verdict.reason, certain))
+            else:
+                misses += verdict.by_model and verdict.relation == Relation.COMPATIBLE
         return found
 
-    def _ask(self, wanted: Mapping[tuple[str, str], float | None]) -> None:
-        pairs = {
-            texts: Pair(*texts, self._similarity(*texts) if similarity is None else similarity)
-            for texts, similarity in wanted.items()
-            if texts not in self._verdicts
-        }
-        if pairs:
-            self._verdicts.update(zip(pairs, self._judge.compare(list(pairs.values())), strict=True))
-
-    def _similarity(self, old: str, new: str) -> float:
-        one, other = self._embedder.embed([old, new])
-        return float(one @ other)
+    def _verdict(self, pair: Pair) -> Verdict:
+        if pair not in self._verdicts:
+            (self._verdicts[pair],) = self._judge.compare([pair])
+        return self._verdicts[pair]
 
 
 def _wording(item: Item, other: Item) -> str:

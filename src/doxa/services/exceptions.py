@@ -55,5 +55,5 @@ def _clashes(claims: Claims, snapshot: Snapshot, broad: Item) -> list[Clash]:
         return []
     proposal = Proposal.of(snapshot.project, broad)
     cardinality = rivals.load(snapshot, [proposal], snapshot.moment).predicates.cardinality(proposal)
-    comparison = Comparison(claims.embedder, claims.judge)
+    comparison = Comparison(claims.judge)
     return comparison.clashes(broad, {other: near.get(other.id) for other in others}, cardinality)

@@ -5,7 +5,7 @@ from functools import partial
 
 from doxa.language.protocols import Extractor
 from doxa.model.enums import Tier
-from doxa.model.requests import Extracted
+from doxa.model.requests import USERS, Extracted
 from doxa.model.results import Item
 from doxa.services.claims import Claims
 from doxa.services.sources import CLOCK_SLACK
@@ -22,14 +22,17 @@ def extract(extractor: Extractor, claims: Claims, tasks: list[Task]) -> None:
 
 
 def _drawn_from(extractor: Extractor, turn: Item) -> Iterator[Extracted]:
-    for each in extractor.extract(turn.text, turn.speaker, turn.at):
+    # The user is one source, whether a turn names the role or nobody.
+    speaker = None if (turn.speaker or "").lower() in USERS else turn.speaker
+    for each in extractor.extract(turn.text, speaker, turn.at):
         yield Extracted(
             text=each.text,
             confidence=each.confidence,
             tier=Tier.AUTHORITATIVE if each.about_speaker else Tier.VALIDATED,
             evidence=[turn.id],
+            speaker=speaker,
             at=turn.at if turn.at - turn.recorded_at < CLOCK_SLACK else turn.recorded_at,
-            **turn.model_dump(include={"scope", "speaker", "source", "tags"}),
+            **turn.model_dump(include={"scope", "source", "tags"}),
         )
 
 

@@ -128,8 +128,9 @@ class _Search:
         """What must rank above a hit. A turn yields only for the claim that the question is after."""
         overtaken = [said for said in says if said["above"]]
         if overtaken and item.kind == Kind.UTTERANCE:
-            if self._named or self._request.view.valid_at:
-                return []  # the question is about then, not about what came after
+            if then := self._named[1] if self._named else self._request.view.valid_at:
+                # The question is about that time, not about what came after.
+                overtaken = [said for said in overtaken if (said["overtaken_at"] or 0) <= to_micros(then)]
             asked = set(keywords(self._request.query)).difference(terms(item.speaker or ""))
             turn, alone = set(terms(item.text)), len(says) == 1
             overtaken = [

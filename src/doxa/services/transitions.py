@@ -4,14 +4,16 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import takewhile
+from itertools import groupby
+from operator import attrgetter
 
+from doxa.model import deadline
 from doxa.model.errors import DeadlineExceeded, Unavailable
 from doxa.store.queue import Overtaken, Queue, Task
 
 log = logging.getLogger(__name__)
 
-BATCH = 32  # tasks in one transaction
+BATCH = 16  # tasks in one transaction
 
 
 class Transitions:
@@ -20,22 +22,40 @@ class Transitions:
         self._work = work
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def step(self, project: str, *, impatient: bool) -> bool:
+    def step(self, project: str) -> bool:
         """Run a batch of the project's oldest tasks, and say whether there was one."""
-        with self._locks[project]:
-            for transition, work in self._work.items():
-                if leased := self._queue.lease(project, transition, BATCH, impatient=impatient):
-                    self._run(work, list(takewhile(lambda task: task.caller == leased[0].caller, leased)))
-                    return True
-        return False
+        return any(self._batch(project, transition, None) for transition in self._work)
 
-    def _run(self, work: Callable[[list[Task]], None], tasks: list[Task]) -> None:
+    def drain(self, project: str, revision: Callable[[], int]) -> None:
+        """Run what is queued now and what that queues in turn, but not what others go on adding."""
+        for transition in self._work:
+            up_to = revision()
+            while self._batch(project, transition, up_to):
+                pass
+
+    def _batch(self, project: str, transition: str, up_to: int | None) -> bool:
+        lock = self._locks[project]
+        while not lock.acquire(timeout=0.5):
+            deadline.remaining()
         try:
-            work(tasks)
+            leased = self._queue.lease(project, transition, BATCH, up_to)
+            if not all(
+                self._run(transition, list(tasks)) for _, tasks in groupby(leased, attrgetter("caller"))
+            ):
+                self._queue.release(leased)
+            return bool(leased)
+        finally:
+            lock.release()
+
+    def _run(self, transition: str, tasks: list[Task]) -> bool:
+        try:
+            self._work[transition](tasks)
         except Overtaken:
-            pass  # what is left of them is leased again
+            return False
         except (Unavailable, DeadlineExceeded):
             raise
         except Exception as error:
             log.exception("Background work failed for %s", ", ".join(task.uid for task in tasks))
             self._queue.fail(tasks, error)
+            return False
+        return True

@@ -76,10 +76,9 @@ class Thread(StructuredNode):
 
 
 class Task(StructuredNode):
-    """Background work that is still to do. One with no `ready` time has been given up."""
+    """Background work that is still to do. One with no `lane` has been given up."""
 
     uid = StringProperty(unique_index=True, required=True)
-    ready = IntegerProperty(index=True)
 
 
 class Predicate(StructuredNode):

@@ -18,5 +18,5 @@ def prepare(settings: Settings) -> None:
 def load_judge(settings: Settings) -> Judge:
     judge = LocalJudge(Classifier(QUICK.folder(settings)), Classifier(CAREFUL.folder(settings)))
     # Dictionaries and unit tables load on first use, which should not be somebody's write.
-    judge.compare([Pair("The zorp waits 5 s.", "The zorp waits 2 min.", 1.0)])
+    judge.compare([Pair("The zorp waits 5 s.", "The zorp waits 2 min.")])
     return judge
