@@ -202,3 +202,18 @@ def test_serving_does_not_import_torch() -> None:
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert result.stdout.strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("She was born in Ghent.", "She was born in Porto."),
+        ("It runs on port 80.", "It runs on port 8080."),
+        (
+            "In the derby the club lost to its neighbours after a late penalty, ending a long run at home.",
+            "In the derby the club avenged an old defeat, beating its neighbours with ease before a record crowd.",
+        ),
+    ],
+)
+def test_sentences_out_of_a_story_retire_nothing(judge, old, new):
+    assert not judge.compare([Pair(old, new)])[0].certain

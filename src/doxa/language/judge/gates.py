@@ -6,6 +6,9 @@ from doxa.language.judge import lexicon
 from doxa.language.judge.reading import SPEAKER, Sentence, Word, sense
 from doxa.language.judge.values import CLOCK, DATE, MONEY, NUMBER, PERIOD, Value
 
+_SOMEONE = frozenset(("he", "she", "they", "it", "his", "her", "their", "its", "this", "these"))
+_PLAIN_WORDS = 14
+
 
 def same_wording(a: Sentence, b: Sentence) -> bool:
     """Alike but for case, articles, a closing stop and how equal values are written."""
@@ -36,10 +39,19 @@ def may_both_hold(a: Sentence, b: Sentence) -> bool:
     rates = any(x.kind == PERIOD for x, _ in rivals) and any(x.kind != PERIOD for x, _ in rivals)
     return (
         rates  # a monthly price and a yearly one
+        or _out_of_a_story(a, b)
         or any(x.kind == MONEY and x.unit != y.unit for x, y in rivals)
         or (bool(rivals) and a.event and b.event and not (a.changes or b.changes))
         or any(s.negations and any(w.text in ("other", "else") for w in s.words) for s in (a, b))
     )
+
+
+def _out_of_a_story(a: Sentence, b: Sentence) -> bool:
+    """Sentences of a narrative lean on those around them, and may tell of other people or other days."""
+    if any(word.text.casefold() in _SOMEONE for s in (a, b) for word in s.words[:1]):
+        return True
+    reworded = len(a.senses & b.senses) < len(a.senses | b.senses) / 2
+    return reworded and ((a.event and b.event) or max(len(a.words), len(b.words)) > _PLAIN_WORDS)
 
 
 def same_particulars(a: Sentence, b: Sentence) -> bool:
