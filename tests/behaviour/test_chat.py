@@ -128,7 +128,8 @@ def test_the_user_is_one_source_by_role_or_by_default(kb):
     assert texts(kb.items(kind="claim", status="active")) == ["The user lives in Lyon."]
 
 
-def test_the_queue_runs_by_itself_for_every_agent(service, kb):
+def test_the_queue_runs_by_itself_for_every_agent(service, kb, monkeypatch):
+    monkeypatch.setattr(queue, "DELAY", timedelta())
     for name in ("Ana", "Bo", "Cy"):
         service.client(kb.project, agent=name).remember("I live in Paris.", speaker=name)
     for attempt in Retrying(stop=stop_after_delay(100), wait=wait_fixed(0.2), reraise=True):
@@ -136,8 +137,7 @@ def test_the_queue_runs_by_itself_for_every_agent(service, kb):
             assert len(kb.items(kind="claim")) == 3
 
 
-def test_queued_work_outlives_the_service_and_runs_once(service, replica, new_settings, monkeypatch):
-    monkeypatch.setattr(queue, "DELAY", timedelta(days=1))
+def test_queued_work_outlives_the_service_and_runs_once(service, replica, new_settings):
     project = new_project()
     with Service(new_settings()) as brief:
         brief.client(project).remember_many(

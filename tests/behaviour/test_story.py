@@ -31,4 +31,4 @@ def test_the_main_job(kb):
     assert kb.recall("Where does Ana live?", scope={"user_id": "ana"})[0].id == turn.id
     assert f"It rests on {fact.id}, which was superseded" in str(kb.why(plan.id))
     assert [item.kind for item in kb.items()] == ["fact", "assertion", "assertion", "assertion", "fact"]
-    assert kb.settle() == update.revision
+    assert kb.settle() == update.revision + 1  # the claim drawn from the turn

@@ -100,7 +100,7 @@ def test_searches_of_an_optimised_shard_are_nearly_exact(tmp_path):
         for where, admitted in [
             (Where("p", None, 1), numbers),
             (Where("p", ("s0", "s1"), 1), numbers[numbers % 3 < 2]),
-            (Where("p", None, 1, forms=(Form.TURN, Form.SENTENCE)), numbers[numbers % 4 < 2]),
+            (Where("p", None, 1, forms=(Form.TURN, Form.SENTENCE)), numbers[numbers % len(Form) < 2]),
         ]:
             shares = []
             for query in map(vector, range(10_000, 10_020)):

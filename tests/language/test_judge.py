@@ -211,7 +211,7 @@ def test_serving_does_not_import_torch() -> None:
         ("It runs on port 80.", "It runs on port 8080."),
         (
             "In the derby the club lost to its neighbours after a late penalty, ending a long run at home.",
-            "In the derby the club avenged an old defeat, beating its neighbours with ease before a record crowd.",
+            "In the derby the club avenged an old defeat and beat its neighbours before a record crowd.",
         ),
     ],
 )
