@@ -18,6 +18,9 @@ class Form(StrEnum):
     ASSERTION = "assertion"
 
 
+CLAIM_FORMS = (Form.SENTENCE, Form.TRIPLE, Form.EXTRACT)
+
+
 @dataclass(frozen=True, slots=True)
 class Lifetime:
     """When an item is findable. The only part of an indexed item that ever changes."""

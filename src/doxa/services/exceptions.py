@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from doxa.model.results import Item
-from doxa.model.search import Form, Where
+from doxa.model.search import CLAIM_FORMS, Where
 from doxa.services import adjudication, rivals, sight
 from doxa.services.adjudication import Clash
 from doxa.services.claims import Claims
@@ -45,9 +45,7 @@ def link(claims: Claims, tasks: list[Task]) -> None:
 def _clashes(claims: Claims, snapshot: Snapshot, broad: Item) -> list[Clash]:
     narrower = sight.narrower(snapshot, [broad.scope])
     scopes = tuple(narrower) if len(narrower) <= MANY_SCOPES else None
-    where = Where(
-        snapshot.project, scopes, snapshot.revision, forms=(Form.SENTENCE, Form.TRIPLE, Form.EXTRACT)
-    )
+    where = Where(snapshot.project, scopes, snapshot.revision, forms=CLAIM_FORMS)
     hits = claims.index.nearest(where, claims.embedder.embed([broad.text])[0], NEAREST)
     near = {hit.id: hit.score for hit in hits if hit.score >= rivals.SIMILARITY_FLOOR}
     others = [Held.from_row(row) for row in snapshot.rows("claims/narrower", id=broad.id, near=list(near))]

@@ -10,7 +10,7 @@ from doxa.model.caller import Caller
 from doxa.model.enums import Effort, Kind, Status
 from doxa.model.requests import Recall
 from doxa.model.results import Item, Page
-from doxa.model.search import Form, Match, Where
+from doxa.model.search import CLAIM_FORMS, Form, Match, Where
 from doxa.model.time import to_micros, to_utc
 from doxa.rules import standing
 from doxa.rules.standing import Candidate, Span
@@ -26,11 +26,10 @@ from doxa.store.snapshot import Snapshot
 SPARE = 2  # candidates beyond the limit, for those that the graph drops or folds
 DEEPEST = 2_000  # candidates looked at before a narrow filter gives up
 
-_CLAIMS = (Form.SENTENCE, Form.TRIPLE, Form.EXTRACT)
 _FORMS = {
     Kind.UTTERANCE: (Form.TURN,),
-    Kind.CLAIM: _CLAIMS,
-    Kind.FACT: _CLAIMS,
+    Kind.CLAIM: CLAIM_FORMS,
+    Kind.FACT: CLAIM_FORMS,
     Kind.ASSERTION: (Form.ASSERTION,),
 }
 # An extracted claim is shown by the turn that it came from.

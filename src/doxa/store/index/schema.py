@@ -4,9 +4,9 @@ import hashlib
 import json
 import uuid
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 
 from doxa.model.search import OPEN, Lifetime, Where
+from doxa.model.time import from_micros
 from doxa.store.index.engine import HIT, Payload, Record, Scored, Search
 from doxa.store.index.filters import Condition, Filter, OneOf, Range, TimeRange
 from doxa.store.index.protocol import Hit, Point
@@ -16,8 +16,6 @@ CORPUS_KEYS = ("project", "scope")
 KEYWORD_KEYS = ("form",)
 REVISION_KEYS = ("since", "until", "redated")
 TIME_KEYS = ("valid_from", "valid_to")
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def item_id(project: str, id: str) -> str:
@@ -92,4 +90,4 @@ def _uuid(name: str) -> str:
 
 def _time(microseconds: int) -> str:
     """Qdrant takes numeric bounds as floats, which lose microseconds in far years. Its datetimes do not."""
-    return (_EPOCH + timedelta(microseconds=microseconds)).isoformat()
+    return from_micros(microseconds).isoformat()
