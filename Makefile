@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint stubs
+.PHONY: demo test test-all test-containers lint stubs
 
 demo: .venv/installed
 	$(BIN)/python docs/examples/demo.py
@@ -11,6 +11,10 @@ test: .venv/installed
 
 test-all: .venv/installed
 	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# Needs Docker, and fails without it.
+test-containers: .venv/installed
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder --containers -m "not long"
 
 lint: .venv/installed
 	$(BIN)/ruff check

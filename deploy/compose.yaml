@@ -37,7 +37,7 @@ services:
     mem_limit: 2500m
 
   qdrant:
-    image: qdrant/qdrant:v1.19.0
+    image: qdrant/qdrant:v1.21.0
     environment:
       QDRANT__SERVICE__API_KEY: ${QDRANT_API_KEY:?}
       QDRANT__TELEMETRY_DISABLED: "true"

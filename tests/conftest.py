@@ -1,6 +1,7 @@
 """One real Neo4j and one service for the whole run; each test has a project of its own.
 
-DOXA_TEST_NEO4J_URI and DOXA_TEST_NEO4J_PASSWORD name an existing Neo4j to use in place of the embedded one.
+DOXA_TEST_NEO4J_URI and _PASSWORD name a Neo4j to use in place of the embedded one, and DOXA_TEST_QDRANT_URL
+and _API_KEY a Qdrant server. `--containers` starts both.
 """
 
 import os
@@ -18,15 +19,42 @@ for name in list(os.environ):
         del os.environ[name]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--containers", action="store_true", help="Run on Neo4j and Qdrant in Docker.")
+
+
+def pytest_configure(config):
+    if config.getoption("containers"):
+        from tests import containers
+
+        containers.require_docker()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _servers(request):
+    if request.config.getoption("containers"):
+        from tests import containers
+
+        with containers.running():
+            yield
+    else:
+        yield
+
+
 @pytest.fixture(scope="session")
 def new_settings(tmp_path_factory):
-    """Makes the settings of one more service on the shared Neo4j, with a home and an index of its own."""
+    """Makes the settings of one more service on the shared Neo4j, with a home of its own."""
     prepare(Settings())
     uri, password = os.environ.get("DOXA_TEST_NEO4J_URI"), os.environ.get("DOXA_TEST_NEO4J_PASSWORD")
     embedded = None if uri else neo4j.start(Settings(home=tmp_path_factory.mktemp("neo4j")))
     if embedded:
         uri, password = embedded.uri, embedded.password
-    yield lambda: Settings(home=tmp_path_factory.mktemp("home"), neo4j_uri=uri, neo4j_password=password)
+    index = {
+        f"qdrant_{name}": os.environ.get(f"DOXA_TEST_QDRANT_{name.upper()}") for name in ("url", "api_key")
+    }
+    yield lambda: Settings(
+        home=tmp_path_factory.mktemp("home"), neo4j_uri=uri, neo4j_password=password, **index
+    )
     if embedded:
         embedded.stop()
 
@@ -41,6 +69,7 @@ def service(new_settings):
 def replica(service, new_settings):
     with Service(new_settings()) as running:
         running.clock = running.parts.graph.clock = service.clock
+        running.parts.custodian.stop()  # or it would embed every test's writes a second time
         yield running
 
 

@@ -2,17 +2,22 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count
 
 import grpc
 import pytest
+from pydantic import SecretStr
 
 import doxa
 from doxa import Role
 from doxa.model import limits
 from doxa.model.requests import Write
 from doxa.server import access
+from doxa.server.listener import listening
 from doxa.server.routes import routes
+from doxa.services.writer import Writer
 from doxa.wire.methods import METHODS
 from tests.behaviour.helpers import decide
 from tests.service import new_project
@@ -106,7 +111,8 @@ def test_a_bound_token_stays_in_its_scope(kb, holder):
     kb.assert_at("/plan", "zq-stay", depends_on=shared.id, arc="PAYLOADS", scope=BO)
     decide(kb, "/plan", "zq-go", scope=BO)
     kb.settle()
-    _, ana = holder("admin", scope=ANA)
+    kb.claim("The zq-pay is secret.", scope={"team": "hr"})
+    _, ana = holder("admin", scope=ANA | {"run": "*"})
 
     hers, *_ = ana.claim_many([{"text": "Ana keeps bees."}])
     assert kb.get(hers.id).scope == ANA
@@ -130,6 +136,7 @@ def test_a_bound_token_stays_in_its_scope(kb, holder):
             call(his.id)
     for call in (
         lambda: ana.items(scope=BO),
+        lambda: ana.items(scope={"team": "hr"}),
         lambda: ana.retract(shared.id),
         ana.export_project,
         ana.checkpoints,
@@ -167,3 +174,74 @@ def test_a_busy_project_does_not_hold_up_another(service, kb, monkeypatch):
     finally:
         go.set()
         heavy.join()
+
+
+def test_an_issued_token_never_becomes_the_owners(service, kb, holder, new_settings):
+    token, _ = holder("read")
+    settings = new_settings().model_copy(update={"token": SecretStr(token.secret)})
+    with (
+        listening(settings, service.parts),
+        doxa.Client(home=settings.home, token=token.secret) as reader,
+        pytest.raises(doxa.PermissionDenied, match="role admin"),
+    ):
+        reader.tokens()
+
+
+def test_a_bound_token_does_not_decide_for_others_what_a_predicate_takes(kb, holder):
+    _, ana = holder("write", scope=ANA)
+    first, second = (
+        ana.claim(subject="ana", predicate="collects", object=each, exclusive=True)
+        for each in ("maps", "pens")
+    )
+    assert second.superseded == [first.id]
+    kb.define_predicate("collects", cardinality="many")
+    his = kb.claim_many(
+        {"subject": "bo", "predicate": "collects", "object": each, "scope": BO} for each in "xy"
+    )
+    assert his[1].superseded == []
+
+
+def test_a_weak_token_makes_no_fact_by_agreeing_with_itself(service, kb, holder):
+    token, _ = holder("write", tier="unknown")
+    for agent in "abcd":
+        weak = service.client(kb.project, token=token.secret, agent=agent)
+        weak.reason("The vault is open.", session=agent, model=agent, confidence=0.99, to_claim=True)
+        weak.trace(agent)
+    weak.settle()
+    assert [item.kind for item in kb.items(kind="claim")] == ["claim"]
+
+
+def test_work_that_a_caller_waits_for_is_not_sealed_as_its_own(kb, holder):
+    kb.remember("I live in Lyon.", speaker="Bo", scope=BO)
+    assert holder("write", scope=ANA)[1].settle() > 1
+    assert {json.loads(each.payload).get("token") for each in kb.checkpoints()} == {"owner", None}
+
+
+def test_one_tokens_streams_leave_room_for_anothers(kb, holder, monkeypatch):
+    monkeypatch.setattr(limits, "WATCHERS", 1)
+    _, reader = holder("read")
+    with closing(reader.watch()), closing(kb.watch()), pytest.raises(doxa.ResourceExhausted, match="streams"):
+        reader.watch()
+
+
+def test_reads_pass_writes_that_wait_and_a_project_holds_only_so_many_bytes(service, kb, monkeypatch):
+    monkeypatch.setattr(limits, "RUNNING", 1)
+    monkeypatch.setattr(limits, "HELD", 1_000)
+    entered, go, write = threading.Event(), threading.Event(), Writer.write
+
+    def slowly(*arguments):
+        entered.set()
+        go.wait(60)
+        return write(*arguments)
+
+    monkeypatch.setattr(Writer, "write", slowly)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(kb.remember, "x" * 600)
+        entered.wait(60)
+        try:
+            assert kb.overview().revision == 0
+            with pytest.raises(doxa.ResourceExhausted, match="MiB in hand"):
+                kb.remember("y" * 600)
+        finally:
+            go.set()
+    assert waiting.result().revision == 1

@@ -86,12 +86,13 @@ def send(service):
 
     def call(name, message=None, **fields):
         method = METHODS[name]
-        data = (message or method.request(**fields)).SerializeToString()
+        data = (
+            message
+            if isinstance(message, bytes)
+            else (message or method.request(**fields)).SerializeToString()
+        )
         try:
-            if method.streaming:
-                list(channel.stream_stream(method.path)(iter([data]), metadata=metadata))
-            else:
-                channel.unary_unary(method.path)(data, metadata=metadata)
+            list(channel.stream_stream(method.path)(iter([data]), metadata=metadata))
         except grpc.RpcError as error:
             return error.code().name, error.details()
         return "OK", ""
@@ -123,6 +124,30 @@ def test_an_oversized_message_is_refused(kb, send):
     assert send("Remember", project=kb.project, text="x" * limits.MESSAGE)[0] == "RESOURCE_EXHAUSTED"
 
 
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("RememberMany", {"requests": [{}] * (limits.VALUES + 1)}),
+        ("RememberMany", {"requests": [{"tags": [""] * limits.VALUES}]}),
+        ("ListItems", {"kind": [1] * (limits.VALUES + 1)}),
+    ],
+)
+def test_a_message_of_countless_values_is_refused_unread(send, name, fields):
+    assert send(name, **fields)[1].startswith("The message holds over 262,144 values")
+
+
+def test_bytes_that_are_no_message_are_refused(send):
+    chance = random.Random(1)
+    for name in METHODS:
+        noise = b"\x07" + chance.randbytes(chance.choice([3, 50, limits.VALUES]))
+        assert send(name, noise)[0] == "INVALID_ARGUMENT", name
+
+
+def test_a_large_batch_is_counted_and_stored(kb):
+    rows = [{"text": "x" * 2_000, "tags": list(map(str, range(limits.ENTRIES))), "extract": False}] * 3
+    assert len(kb.remember_many([*rows, {"text": "y" * limits.VALUES, "extract": False}])) == 4
+
+
 REQUIRED = ("text", "query", "id", "path", "a", "b", "resolution", "rationale", "name", "variant", "since")
 REQUIRED += ("session", "source", "target", "kind", "newer", "older")
 
@@ -151,6 +176,7 @@ def scramble(message, choose, words):
             starts |= dict.fromkeys(("target", "newer", "older", "evidence"), ("clm", "cmt", "doc"))
             fitting = [word for word in words if field.name in starts and word.startswith(starts[field.name])]
             scalar = choose(fitting or scalars.get(field.cpp_type, [1, 1, 2, 3, -1, 2**31 - 1]))
+            scalar = scalar.encode() if field.type == field.TYPE_BYTES else scalar
             value.append(scalar) if field.is_repeated else setattr(message, field.name, scalar)
 
 
@@ -184,8 +210,10 @@ def test_no_message_makes_the_service_fail(service, send):
     ]
     codes = set()
     for _ in range(700):
-        name = choose([name for name, method in METHODS.items() if method.needs_project and name != "Watch"])
-        message = METHODS[name].request(project=project)
+        name = choose([name for name in METHODS if name not in ("Watch", "Backup", "Check")])
+        message = METHODS[name].request()
+        if "project" in message.DESCRIPTOR.fields_by_name:
+            message.project = project
         scramble(message, choose, words)
         code, details = send(name, message)
         assert code in ("OK", "INVALID_ARGUMENT", "NOT_FOUND", "FAILED_PRECONDITION", "PERMISSION_DENIED"), (

@@ -238,6 +238,18 @@ def test_compact_purges_erased_text_and_keeps_all_else(stack):
 
 
 @pytest.mark.long
+def test_reindex_rebuilds_a_lost_index(stack):
+    with stack.client("reindexed") as kb:
+        kept = kb.claim("The mirror is in Oslo.")
+        kb.settle()
+        shutil.rmtree(stack.settings.index_dir)
+        done = stack.run("reindex")
+        assert (done.returncode, done.stdout) == (0, "The index is whole.\n"), done.stderr
+        hits = kb.recall("Where is the mirror?")
+        assert (hits[0].id, hits.degraded) == (kept.id, [])
+
+
+@pytest.mark.long
 def test_two_processes_on_one_store(stack):
     """The second `up` waits for the first and succeeds, with the same processes."""
     with stack.client("twice") as kb:

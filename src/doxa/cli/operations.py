@@ -46,6 +46,8 @@ def restore(file: Path, beside: bool) -> None:
         with Client() as kb:
             restored = kb.restore(file, beside=beside)
     click.echo(f"Restored {len(restored.revisions):,} projects and {restored.tokens:,} tokens.")
+    if restored.skipped_tokens:
+        click.echo(f"Left out, as their names are taken or they open none of it: {restored.skipped_tokens}")
     _await_index(Client())
 
 
@@ -71,7 +73,7 @@ def compact() -> None:
 @click.option("--project", "-p", envvar="DOXA_PROJECT", show_envvar=True, required=True)
 @click.option("--scope", required=True, **OPTIONS["scope"])
 def export(file: Path, project: str, scope: dict[str, str]) -> None:
-    """Save what is held about one person, as JSON Lines: the items, conflicts and entities of a scope."""
+    """Save what is held about one person, as JSON Lines: a scope's items, conflicts and the rest."""
     own = parse(Erase, {"scope": scope}).scope  # it is what an erasure of that scope would take
     with Client(project) as kb, private_file(file) as out:
         revision = kb.overview().revision
@@ -82,6 +84,7 @@ def export(file: Path, project: str, scope: dict[str, str]) -> None:
             "conflict": kb.conflicts(include_closed=True, as_of=revision, **view),
             "entity": kb.entities(**view),
         }
+        out.writelines(to_json({"recall": row}) + b"\n" for row in kb.recalls(**view))
         for name, rows in listings.items():
             for row in (row for row in rows if sees(row.scope, own)):
                 whole = (

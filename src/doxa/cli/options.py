@@ -27,6 +27,7 @@ from doxa.model.enums import (
     Status,
     Tier,
 )
+from doxa.model.gates import is_whole
 
 
 def _scope(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> object:
@@ -49,7 +50,7 @@ def _variants(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> 
 
 
 def _as_of(_: click.Context, __: click.Parameter, text: str | None) -> int | str | None:
-    return int(text) if text and text.isdecimal() and len(text) < 20 else text
+    return int(text) if text and is_whole(text) else text
 
 
 def _object(_: click.Context, __: click.Parameter, text: str | None) -> object:

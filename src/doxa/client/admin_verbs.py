@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from doxa.client.calls import PIECE, Call, Download
+from doxa.client.calls import Call, Download
 from doxa.client.describe import Words, many, one
 from doxa.model import admin
 from doxa.model.admin import Condition, Restored, Token
 from doxa.model.errors import InvalidArgument
 from doxa.model.gates import Request, parse
+from doxa.model.limits import PIECE
 from doxa.model.scope import Scope
 
 

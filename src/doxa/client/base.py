@@ -16,10 +16,9 @@ from google.protobuf.message import Message
 from doxa.client.calls import Bulk, Call
 from doxa.client.target import Target
 from doxa.model.errors import (
-    BUSY,
+    Busy,
     FailedPrecondition,
     InvalidArgument,
-    ResourceExhausted,
     Unauthenticated,
     Unavailable,
 )
@@ -118,7 +117,11 @@ class BaseClient:
         """Tenacity's arguments. A client that was never answered is likelier misdirected than unlucky."""
         safe = isinstance(call, Bulk) or isinstance(call.request, Read | Write)
         return {
-            "retry": tenacity.retry_if_exception(lambda error: safe and self._answered and _passing(error)),
+            "retry": tenacity.retry_if_exception(
+                lambda error: (
+                    isinstance(error, Busy) or (safe and self._answered and isinstance(error, Unavailable))
+                )
+            ),
             "stop": tenacity.stop_before_delay(self._patience),
             "wait": tenacity.wait_random_exponential(0.05, max=2),
             "reraise": True,
@@ -152,11 +155,6 @@ class BaseClient:
             raise InvalidArgument('This call needs a project; make the client like doxa.Client("acme").')
         named = {"project": self.project} if "project" in request.DESCRIPTOR.fields_by_name else {}
         return encode(request, fields | named)
-
-
-def _passing(error: BaseException) -> bool:
-    busy = isinstance(error, ResourceExhausted) and str(error).endswith(BUSY)
-    return busy or isinstance(error, Unavailable)
 
 
 def written_in(reply: Message) -> list[Written]:

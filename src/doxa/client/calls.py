@@ -12,8 +12,6 @@ from doxa.model.errors import InvalidArgument
 from doxa.model.gates import Request
 from doxa.settings import private_file
 
-PIECE = 2**20  # bytes of an upload
-
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Reply = dict[str, Any]

@@ -5,12 +5,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from doxa.client.calls import PIECE, Call, Pages
+from doxa.client.calls import Call, Pages
 from doxa.client.describe import AsOf, Scopes, Time, Words, one, pages, reading, write
 from doxa.model import limits, requests
 from doxa.model import stage_requests as stage
 from doxa.model.errors import InvalidArgument, ResourceExhausted
 from doxa.model.gates import parse
+from doxa.model.limits import PIECE
 from doxa.model.reports import (
     Consistency,
     Difference,

@@ -54,7 +54,7 @@ class Target:
         return flavour.secure_channel(self.address, grpc.ssl_channel_credentials(roots), options)
 
     def error(self, failure: Any) -> DoxaError:
-        error = error_from(failure.code(), failure.details())
+        error = error_from(failure)
         if isinstance(error, DeadlineExceeded):
             return DeadlineExceeded("The call ran out of time; give the client a longer timeout.")
         if isinstance(error, Unavailable):

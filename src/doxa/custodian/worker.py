@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from doxa.model import deadline
-from doxa.model.caller import Caller
+from doxa.model.caller import Caller, authenticated
 from doxa.model.enums import Duty, PassStatus
 from doxa.model.errors import DoxaError, FailedPrecondition, Unavailable
 from doxa.model.time import EPOCH, to_micros
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 PERIOD = 1.0  # seconds between looks for work, and before another try after a failure
 REST = 4  # while calls come in, queued work rests this many times as long as it worked
 LONGEST_REST = 10.0  # seconds; work that took longer was waiting for a model or a chain
-HEAT_PERIOD, CHORE_PERIOD = 5.0, 60.0  # seconds
+HEAT_PERIOD, FOLLOW_PERIOD, CHORE_PERIOD = 5.0, 30.0, 60.0  # seconds
 NAME = "custodian"
 
 
@@ -55,6 +55,7 @@ class Custodian:
     def start(self) -> None:
         duties: dict[str, tuple[Callable[[], object], float]] = {
             "index": (lambda: self.indexer.work(PERIOD), 0),
+            "follow": (self.indexer.follow, FOLLOW_PERIOD),
             "timeline": (self._lapse, PERIOD),
             "queue": (self._drain, PERIOD),
             "usd": (self._refresh, PERIOD),
@@ -83,6 +84,7 @@ class Custodian:
     def settle(self, caller: Caller) -> int:
         """Finish the project's background work, and return the revision that it has reached."""
         project, graph = caller.project, self.graph
+        authenticated.set(None)  # the work is not this caller's, who only waits for it
         if project in graph.due():
             timeline.lapse_due(self.writer, project)
         if queue.waiting(graph.reader(project), USUAL, graph.clock()):

@@ -14,8 +14,8 @@ from doxa.settings import Settings, write_private
 def reindex(settings: Settings) -> Status:
     """Restart the service with an empty index, which it then fills from the graph."""
     with home_locked(settings):
+        write_private(settings.reindex_file, "")  # first, as a container ends when its service does
         settings = _stop_service(settings)
-        write_private(settings.reindex_file, "")
     return stack.up(settings)
 
 

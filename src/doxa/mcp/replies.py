@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from doxa.client.listing import AsyncListing
 from doxa.model.errors import InvalidArgument
+from doxa.model.gates import whole_number
 from doxa.model.results import quoted
 
 BUDGET = 8_000  # characters in a reply
@@ -45,9 +46,7 @@ def some(lines: Iterable[str], most: int = 5) -> Iterator[str]:
 
 
 def place_in(cursor: str | None) -> int:
-    if cursor and not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 10):
-        raise InvalidArgument(BAD_CURSOR)
-    return int(cursor or 0)
+    return whole_number(cursor or "0", BAD_CURSOR)
 
 
 def fitting(entries: Sequence[str], room: int = _ROOM) -> int:

@@ -12,7 +12,7 @@ from doxa.mcp.replies import Reply
 from doxa.mcp.visitor import Visitor
 from doxa.model.enums import Arc
 from doxa.model.errors import InvalidArgument, NotFound
-from doxa.model.gates import Request
+from doxa.model.gates import Request, is_whole
 
 T = TypeVar("T")
 _WORDS = TypeAdapter(list[str])
@@ -40,7 +40,7 @@ class _Split:
 
 
 def _revision(value: object) -> object:
-    return int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 20 else value
+    return int(value) if isinstance(value, str) and is_whole(value) else value
 
 
 def _arc(value: object) -> object:
@@ -90,7 +90,7 @@ class Tool(Request):
                 raise NotFound(
                     f"There is no project {kb.project}; check its spelling, or leave project_id out."
                 )
-            if revision == 1 and not self.read_only:
+            if revision == 1 and not (self.read_only or getattr(self, "dry_run", None)):
                 reply.entries = [
                     *reply.entries,
                     f"This was the first write to {kb.project}, and made that project.",

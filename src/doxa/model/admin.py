@@ -10,7 +10,7 @@ from doxa.model.enums import Role, Tier
 from doxa.model.gates import Entries, Name, Request, ScopeMap, check_project
 from doxa.model.results import Result
 
-EVERY = "*"  # in place of a project's name
+EVERY = "*"  # in place of a project's name, or of a value in a token's scope
 
 
 class Token(Result):
@@ -34,11 +34,17 @@ def _projects(names: list[str]) -> list[str]:
     return [name if name == EVERY else check_project(name) for name in names]
 
 
+def _binding(scope: dict[str, str]) -> dict[str, str]:
+    if set(scope.values()) == {EVERY}:
+        raise ValueError(f"every value is {EVERY}, which binds nothing; add a pair like user_id=ana")
+    return scope
+
+
 class CreateToken(Request):
     name: Name
     role: Role = Role.READ
     projects: Annotated[Entries[Name], AfterValidator(_projects)] = Field(default=[], validate_default=True)
-    scope: ScopeMap = Field(default_factory=dict)
+    scope: Annotated[ScopeMap, AfterValidator(_binding)] = Field(default_factory=dict)
     tier: Tier = Tier.AUTHORITATIVE
     rate: Annotated[int, Field(ge=1, lt=2**31)] = limits.RATE
 
@@ -55,6 +61,7 @@ class Restore(Request):
 class Restored(Result):
     revisions: dict[str, int] = Field(default_factory=dict)  # of each project
     tokens: int = 0
+    skipped_tokens: list[str] = Field(default_factory=list)  # their names are taken, or they open none of it
 
 
 class Condition(Result):

@@ -17,3 +17,4 @@ class Caller:
     name: str = OWNER  # the client's agent name, else its token's
     tier: Tier = Tier.AUTHORITATIVE  # the best that its token may state
     call_id: str | None = None  # the same in each attempt at one call; it keys the writes that have no key
+    bound: bool = False  # its token is bound to a scope

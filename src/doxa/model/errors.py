@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from doxa.model.results import Written
 
-BUSY = "try again shortly."  # ends a refusal that will pass
-
 
 class DoxaError(Exception):
     """The root of the tree. `code` is the name of the gRPC status that carries it."""
@@ -48,9 +46,13 @@ class Unauthenticated(PermissionDenied):
 
 
 class ResourceExhausted(DoxaError):
-    """A message is too large, or the service has too many calls in hand."""
+    """A message is too large, or the service has no room for the call."""
 
     code = "RESOURCE_EXHAUSTED"
+
+
+class Busy(ResourceExhausted):
+    """A refusal that will pass. Nothing was changed, so any call is safe to repeat."""
 
 
 class Unavailable(DoxaError):

@@ -93,6 +93,17 @@ def check_project(name: object) -> str:
     )
 
 
+def is_whole(text: str) -> bool:
+    """Whether it is a whole number that 64 bits hold."""
+    return text.isascii() and text.isdecimal() and len(text) < 19
+
+
+def whole_number(text: str, refusal: str) -> int:
+    if not is_whole(text):
+        raise InvalidArgument(refusal)
+    return int(text)
+
+
 def is_path(target: str) -> bool:
     return target.startswith("/")
 

@@ -183,7 +183,7 @@ class Item(Result):
     title: str | None = None  # of a document, and of its passages
     origin: str | None = None  # the file or URL that it was copied from
     line: int | None = None
-    tier: Tier | None = None  # of a document or a commitment
+    tier: Tier | None = None  # of a document, a commitment or a chain
     content_hash: str | None = None  # a document's SHA-256
     place: Place | None = None
 

@@ -2,13 +2,12 @@
 
 from typing import Any, TypeVar
 
-from doxa.model import limits
 from doxa.model.admin import EVERY, Token
 from doxa.model.enums import Role
-from doxa.model.errors import InvalidArgument, PermissionDenied
+from doxa.model.errors import PermissionDenied
 from doxa.model.gates import Request
 from doxa.model.requests import Read
-from doxa.model.scope import Scope, meet
+from doxa.model.scope import Scope
 from doxa.model.stage_requests import Decide
 
 R = TypeVar("R", bound=Request)
@@ -66,6 +65,13 @@ def confined(token: Token, request: R) -> R:
     return request.model_copy(update=changes)
 
 
+def shown(token: Token, reply: dict[str, Any]) -> dict[str, Any]:
+    """The reply, less the projects that the token does not open."""
+    if "projects" in reply:
+        return reply | {"projects": [each for each in reply["projects"] if token.opens(each.name)]}
+    return reply
+
+
 def _need(token: Token, role: Role) -> None:
     if not token.role.includes(role):
         raise PermissionDenied(
@@ -74,10 +80,14 @@ def _need(token: Token, role: Role) -> None:
 
 
 def _within(token: Token, scope: Scope) -> dict[str, str]:
-    if not meet(token.scope, scope):
-        raise PermissionDenied(
-            "The token is bound to another scope; leave the scope out, or use another token."
-        )
-    if len(merged := {**scope, **token.scope}) > limits.SCOPE_KEYS:
-        raise InvalidArgument(f"With the token's, the scope has over {limits.SCOPE_KEYS} keys; give fewer.")
-    return merged
+    # A read sees every subset of its scope, so a key of the caller's choosing would open what is others'.
+    for key, value in scope.items():
+        if key not in token.scope:
+            raise PermissionDenied(
+                f"The token's scope has no key {key}; leave it out, or use a token that has {key}={EVERY}."
+            )
+        if token.scope[key] not in (value, EVERY):
+            raise PermissionDenied(
+                "The token is bound to another scope; leave the scope out, or use another token."
+            )
+    return {key: value for key, value in token.scope.items() if value != EVERY} | dict(scope)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -14,20 +14,21 @@ from doxa.model import deadline, limits
 from doxa.model.admin import Token
 from doxa.model.caller import Caller, authenticated
 from doxa.model.errors import DoxaError, InvalidArgument
-from doxa.model.gates import check_project, parse
-from doxa.model.requests import Write
+from doxa.model.gates import check_project, parse, whole_number
+from doxa.model.requests import Read, Write
 from doxa.server import access
 from doxa.server.auth import TokenCheck
 from doxa.server.routes import Route
 from doxa.server.telemetry import Telemetry
 from doxa.server.throttle import Throttle
-from doxa.wire.convert import decode, encode
-from doxa.wire.errors import status_of
+from doxa.wire.convert import encode
+from doxa.wire.errors import refuse
 from doxa.wire.methods import AGENT, CALL_ID, FIRST_ROW, Method
+from doxa.wire.unpacking import unpack
 
 log = logging.getLogger(__name__)
 
-_WAITING = ("Settle", "RunPass", "Reconcile")  # these spend their time waiting in turn, and take no slot
+_WAITING = ("Settle", "RunPass", "Reconcile")  # these spend their time waiting in turn
 
 
 @dataclass(frozen=True)
@@ -47,56 +48,73 @@ class Handler:
     route: Route
 
     def for_grpc(self) -> "grpc.RpcMethodHandler[Any, Any]":
-        codec = self.method.request.FromString, self.method.response.SerializeToString
-        if self.method.uploading:
-            return grpc.stream_unary_rpc_method_handler(self._upload, *codec)
-        if self.method.following:
-            return grpc.unary_stream_rpc_method_handler(self._follow, *codec)
-        if self.method.streaming:
-            return grpc.stream_stream_rpc_method_handler(self._stream, *codec)
-        return grpc.unary_unary_rpc_method_handler(self._unary, *codec)
+        """Every request is taken as a stream, so that none is read before its token has been checked."""
+        method, packed = self.method, self.method.response.SerializeToString
+        if method.following or method.streaming:
+            behaviour = self._follow if method.following else self._stream
+            return grpc.stream_stream_rpc_method_handler(behaviour, None, packed)
+        return grpc.stream_unary_rpc_method_handler(
+            self._upload if method.uploading else self._unary, None, packed
+        )
 
-    def _unary(self, message: Message, context: grpc.ServicerContext) -> Message:
+    @property
+    def _lane(self) -> str:
+        return (
+            "wait"
+            if self.method.name in _WAITING
+            else "read"
+            if issubclass(self.route.model, Read)
+            else "write"
+        )
+
+    def _unary(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Message:
         self.door.notice()
         with self._serving(context) as (token, metadata):
-            caller, request = self._admitted(token, metadata, decode(message))
-            with nullcontext() if self.method.name in _WAITING else self.door.throttle.slot(caller.project):
+            fields, size = next(self._read(token, messages), ({}, 0))
+            caller, request = self._admitted(token, metadata, fields)
+            with self.door.throttle.slot(caller.project, self._lane, size):
                 reply = self.route.answer(caller, request)
-            if self.method.name == "ListProjects":
-                reply["projects"] = [each for each in reply["projects"] if token.opens(each.name)]
-            return encode(self.method.response, reply)
+            return encode(self.method.response, access.shown(token, reply))
 
-    def _follow(self, message: Message, context: grpc.ServicerContext) -> Iterator[Message]:
-        with (
-            self._serving(context) as (token, metadata),
-            closing(self.route.answer(*self._admitted(token, metadata, decode(message)))) as replies,
-        ):
-            for reply in replies:
-                if not context.is_active():
-                    return
-                self.door.tokens.token(metadata)  # it may have been revoked since
-                if reply:
-                    yield encode(self.method.response, reply)
+    def _follow(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Message]:
+        with self._serving(context) as (token, metadata):
+            fields, _ = next(self._read(token, messages), ({}, 0))
+            with closing(self.route.answer(*self._admitted(token, metadata, fields))) as replies:
+                for reply in replies:
+                    if not context.is_active():
+                        return
+                    self.door.tokens.token(metadata)  # it may have been revoked since
+                    if reply:
+                        yield encode(self.method.response, reply)
 
-    def _stream(self, messages: Iterator[Message], context: grpc.ServicerContext) -> Iterator[Message]:
-        with self._serving(context) as (_, metadata):
-            stored = _first_row(metadata)
-            for message in messages:
+    def _stream(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Message]:
+        with self._serving(context) as (token, metadata):
+            stored = whole_number(metadata.get(FIRST_ROW, "0"), f"{FIRST_ROW} is not a number; leave it out.")
+            for fields, size in self._read(token, messages):
                 self.door.notice()
-                written = self._batch(self.door.tokens.token(metadata), metadata, decode(message), stored)
+                written = self._batch(self.door.tokens.token(metadata), metadata, fields, size, stored)
                 stored += len(written)
                 yield encode(self.method.response, {"written": written})
 
-    def _upload(self, messages: Iterator[Message], context: grpc.ServicerContext) -> Message:
+    def _upload(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Message:
         with self._serving(context) as (token, metadata):
-            rest = map(decode, messages)
+            rest = (fields for fields, _ in self._read(token, messages))
             first = next(rest, {})
             pieces = (each.get("document", b"") for each in chain([dict(first)], rest))
             caller, request = self._admitted(token, metadata, first)
             return encode(self.method.response, self.route.answer(caller, (request, pieces)))
 
+    def _read(self, token: Token, messages: Iterator[bytes]) -> Iterator[tuple[dict[str, Any], int]]:
+        """Each message's fields, and its size."""
+        while True:
+            with self.door.throttle.receiving(token):
+                if (raw := next(messages, None)) is None:
+                    return
+                fields = unpack(self.method.request, raw)
+            yield fields, len(raw)
+
     def _batch(
-        self, token: Token, metadata: Mapping[str, Any], fields: dict[str, Any], stored: int
+        self, token: Token, metadata: Mapping[str, Any], fields: dict[str, Any], size: int, stored: int
     ) -> list[Any]:
         caller, rows = self._caller(token, metadata, fields.get("project", "")), fields.get("requests", [])
         if len(rows) > limits.BATCH:
@@ -109,7 +127,7 @@ class Handler:
         ]
         caller = replace(caller, call_id=caller.call_id and f"{caller.call_id}+{stored}")
         try:
-            with self.door.throttle.slot(caller.project):
+            with self.door.throttle.slot(caller.project, self._lane, size):
                 written: list[Any] = self.route.answer(caller, batch)["written"]
         except DoxaError as error:
             if error.place is None:
@@ -132,7 +150,8 @@ class Handler:
         if len(agent) > limits.NAME:
             raise InvalidArgument(f"The agent's name is over {limits.NAME} characters; shorten it.")
         call_id = metadata.get(CALL_ID) if issubclass(self.route.model, Write) else None
-        return Caller(project, agent or token.name, token.tier, call_id and f"{token.name}/{call_id}")
+        call_id = call_id and f"{token.name}/{call_id}"
+        return Caller(project, agent or token.name, token.tier, call_id, bound=bool(token.scope))
 
     @contextmanager
     def _serving(self, context: grpc.ServicerContext) -> Iterator[tuple[Token, Mapping[str, Any]]]:
@@ -144,7 +163,7 @@ class Handler:
                 authenticated.set(token.name)
                 yield token, metadata
         except DoxaError as error:
-            context.abort(status_of(error), str(error)[:1_000])
+            refuse(context, error)
         except grpc.RpcError:  # the caller hung up while it was sending
             raise
         except Exception:
@@ -155,10 +174,3 @@ class Handler:
         finally:
             deadline.allow(None)
             authenticated.set(None)
-
-
-def _first_row(metadata: Mapping[str, Any]) -> int:
-    given = metadata.get(FIRST_ROW, "0")
-    if not (given.isdecimal() and len(given) < 19):
-        raise InvalidArgument(f"{FIRST_ROW} is not a number; leave it out.")
-    return int(given)

@@ -18,11 +18,19 @@ from doxa.server.routes import routes
 from doxa.server.telemetry import Telemetry
 from doxa.server.throttle import Throttle
 from doxa.server.wiring import Parts
+from doxa.services.tokens import PREFIX
 from doxa.settings import Endpoint, Settings, is_loopback, write_private
 from doxa.wire.methods import METHODS, SERVICES
 
 CALLS = 1_024  # in hand, each with a thread; more are refused
 GRACE = 5  # seconds for calls in hand when stopping
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),  # or two services would silently share one port
+    ("grpc.max_receive_message_length", limits.MESSAGE),
+    # Otherwise gRPC takes in megabytes for each call that is waiting its turn to be read.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 2**16),
+]
 
 
 def check_exposure(settings: Settings) -> None:
@@ -38,15 +46,14 @@ def check_exposure(settings: Settings) -> None:
 @contextmanager
 def listening(settings: Settings, parts: Parts) -> Iterator[Endpoint]:
     check_exposure(settings)
-    token = settings.token.get_secret_value() if settings.token else settings.secret("token")
+    token = _owners_token(settings)
     with ExitStack() as stack:
         telemetry = Telemetry(settings, parts.doctor.condition, stack)
         door = Door(TokenCheck(token, parts.tokens), Throttle(), telemetry, parts.custodian.notice_call)
         server = grpc.server(
             ThreadPoolExecutor(CALLS, thread_name_prefix="call"),
             interceptors=[door.tokens],
-            # With port reuse, two services would silently share one port.
-            options=[("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", limits.MESSAGE)],
+            options=_OPTIONS,
             maximum_concurrent_rpcs=CALLS,
         )
         table, checks = routes(parts), Health(parts.graph)
@@ -73,6 +80,12 @@ def listening(settings: Settings, parts: Parts) -> Iterator[Endpoint]:
         finally:
             checks.enter_graceful_shutdown()
             server.stop(GRACE).wait()
+
+
+def _owners_token(settings: Settings) -> str:
+    """A client gives its own in DOXA_TOKEN too, and one that Doxa issued must never become the owner's."""
+    given = settings.token.get_secret_value().strip() if settings.token else ""
+    return given if given and not given.startswith(PREFIX) else settings.secret("token")
 
 
 def _bind(server: grpc.Server, settings: Settings) -> str:

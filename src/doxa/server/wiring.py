@@ -97,7 +97,7 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
         )
         stack.callback(index.close)
         finder = Finder(index, embedder)
-        indexer = Indexer(graph, index, finder)
+        indexer = Indexer(graph, index, finder, shared=settings.qdrant_url is not None)
         for project in registry.projects():
             indexer.resume(project.name)
         writer = Writer(graph, indexer)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from doxa.formats import backup as layout
-from doxa.model import deadline
+from doxa.model import deadline, limits
 from doxa.model.admin import Restore, Restored
 from doxa.model.caller import Caller
 from doxa.model.errors import FailedPrecondition, NotFound, ResourceExhausted
@@ -16,8 +16,6 @@ from doxa.services.indexer import Indexer
 from doxa.store import backup
 from doxa.store.database import Database
 from doxa.store.registry import Registry
-
-PIECE = 2**20  # bytes in one message
 
 
 def entries(database: Database, project: str = "") -> Iterator[layout.Entry]:
@@ -34,8 +32,9 @@ def entries(database: Database, project: str = "") -> Iterator[layout.Entry]:
         yield "token", {"digest": digest, "token": token}
 
 
-def store(database: Database, found: Iterable[layout.Entry]) -> Restored:
-    registry, apart = Registry(database), list[layout.Entry]()
+def store(database: Database, found: Iterable[layout.Entry], *, beside: bool = False) -> Restored:
+    """`beside` other projects, a token is kept from opening those."""
+    registry, apart, stored = Registry(database), list[layout.Entry](), dict[str, bool]()
 
     def of_projects() -> Iterator[backup.Entry]:
         for entry in found:
@@ -44,13 +43,20 @@ def store(database: Database, found: Iterable[layout.Entry]) -> Restored:
             else:
                 yield entry
 
-    revisions, known, tokens = backup.load(database, of_projects()), registry.tokens(), 0
-    for kind, value in apart:
-        if kind == "schema":
-            registry.migrate(again_from=value)
-        elif value["digest"] not in known:  # one that is here may have been revoked since
-            tokens += registry.put_token(value["digest"], value["token"])
-    return Restored(revisions=revisions, tokens=tokens)
+    def finish(projects: list[str]) -> None:
+        known = registry.tokens()
+        for kind, value in apart:
+            if kind == "schema":
+                registry.migrate(again_from=value)
+            elif value["digest"] not in known:  # one that is here may have been revoked since
+                token = value["token"]
+                if beside:
+                    token = token.model_copy(update={"projects": list(filter(token.opens, projects))})
+                stored[token.name] = bool(token.projects) and registry.put_token(value["digest"], token)
+
+    revisions = backup.load(database, of_projects(), finish)
+    skipped = [name for name, done in stored.items() if not done]
+    return Restored(revisions=revisions, tokens=len(stored) - len(skipped), skipped_tokens=skipped)
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Backups:
         with self._scratch() as file:
             layout.write(file, len(Registry.migrations()), entries(self.database, caller.project))
             file.seek(0)
-            while piece := file.read(PIECE):
+            while piece := file.read(limits.PIECE):
                 yield piece
 
     def restore(self, _: Caller, upload: tuple[Restore, Iterable[bytes]]) -> Restored:
@@ -83,7 +89,7 @@ class Backups:
                 raise FailedPrecondition(
                     f"The project {min(taken)} is here already; restore into a new DOXA_HOME."
                 )
-            restored = store(self.database, layout.read(file, schema))
+            restored = store(self.database, layout.read(file, schema), beside=bool(present))
         for project in restored.revisions:
             self.indexer.resume(project)
         return restored

@@ -116,7 +116,7 @@ def enter(
     """Store one of the proposals. It is not set against the items that it is `replacing`."""
     proposal, predicates = findings.proposals[place], findings.loaded.predicates
     request, item = proposal.request, proposal.item(draft.revision, draft.at)
-    cardinality = predicates.register(draft, proposal)
+    cardinality = predicates.register(draft, caller, proposal)
     others = findings.pool.around(proposal, findings.vectors[place], cardinality, draft.at)
     if held := twin(item, others):
         retag(draft, held, request.tags)

@@ -62,7 +62,7 @@ def declare(draft: Draft, caller: Caller, request: Commit, findings: Findings) -
         journal.notes.append(f"Not applied: a change to the self-model needs a confidence of {FIRM}.")
         return own[0]
 
-    findings.loaded.predicates.register(draft, proposal)
+    findings.loaded.predicates.register(draft, caller, proposal)
     if held:
         _reinforce(draft, held, request)
     else:

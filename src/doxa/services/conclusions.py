@@ -103,7 +103,9 @@ def _agreeing(scout: Scout, reader: Reader, id: str, now: datetime) -> list[Item
 
     found = lookups.by_id(reader, near, None).values()
     held = (each for each in found if not each.retired_at and now - each.recorded_at <= decay.THOUGHTS_KEPT)
-    return sorted(filter(agrees, held), key=lambda each: each.revision)
+    # Agents' names are the caller's to choose, so a weak token could outvote anyone.
+    trusted = (each for each in held if each.tier not in (Tier.COMMUNITY, Tier.UNKNOWN))
+    return sorted(filter(agrees, trusted), key=lambda each: each.revision)
 
 
 def _voices(reader: Reader, chains: Sequence[Item]) -> Iterator[Voice]:
@@ -177,7 +179,7 @@ def _close(claims: Claims, caller: Caller, item: Item) -> Written | None:
     findings = None
     if item.reasoning and item.reasoning.to_claim and not item.retired_at:
         fields = item.model_dump(include={*_SAYING, "confidence"})
-        request = Concluded.model_construct(**fields, source=item.agent, tier=Tier.VALIDATED)
+        request = Concluded.model_construct(**fields, source=item.agent, tier=item.tier or Tier.VALIDATED)
         findings = claims.scout.ahead(caller.project, [Proposal(caller.project, request)])
     with claims.writer.writing(caller.project) as draft:
         draft.load([item.id])

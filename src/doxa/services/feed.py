@@ -2,12 +2,14 @@
 
 import heapq
 import threading
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from doxa.model import limits
 from doxa.model.audit import News
-from doxa.model.caller import Caller
+from doxa.model.caller import Caller, authenticated
 from doxa.model.digest import digest
 from doxa.model.enums import LAYERS, EventType, Layer, Status
 from doxa.model.errors import InvalidArgument, ResourceExhausted
@@ -23,7 +25,8 @@ from doxa.store.graph import Graph
 
 _WINDOW = 500  # revisions read for one reply
 _POLL = 1.0  # seconds; a write through another replica is noticed this late at most
-_watchers = threading.BoundedSemaphore(limits.WATCHERS)
+_watchers: Counter[tuple[str, str | None]] = Counter()  # by project and token
+_guard = threading.Lock()
 
 
 def _end_of(revision: int) -> int:
@@ -81,9 +84,7 @@ def watch(graph: Graph, caller: Caller, request: Feed) -> Iterator[News]:
     """Each listener reads the log at its own pace, so none holds up a write. Quiet spells come too."""
     if request.view.as_of:
         raise InvalidArgument("The past has no news; leave out as_of, and give a cursor to start from.")
-    if not _watchers.acquire(blocking=False):
-        raise ResourceExhausted(f"{limits.WATCHERS} streams are open already; close one, or poll with feed.")
-    try:
+    with _counted((caller.project, authenticated.get())):
         cursor = _end_of(graph.reader(caller.project).revision) if request.cursor is None else request.cursor
         while True:
             news = poll(graph, caller, request.model_copy(update={"cursor": cursor}))
@@ -91,5 +92,18 @@ def watch(graph: Graph, caller: Caller, request: Feed) -> Iterator[News]:
             cursor = news.cursor
             if not news.more:
                 graph.await_write(caller.project, cursor // names.SEQ_STEP, _POLL)
+
+
+@contextmanager
+def _counted(watcher: tuple[str, str | None]) -> Iterator[None]:
+    with _guard:
+        if _watchers[watcher] >= limits.WATCHERS or _watchers.total() >= limits.ALL_WATCHERS:
+            raise ResourceExhausted("Too many streams are open already; close one, or poll with feed.")
+        _watchers[watcher] += 1
+    try:
+        yield
     finally:
-        _watchers.release()
+        with _guard:
+            _watchers[watcher] -= 1
+            if not _watchers[watcher]:
+                del _watchers[watcher]

@@ -1,7 +1,7 @@
 """Keeps the search index following the change log."""
 
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from doxa.model import memo
 from doxa.model.deadline import Turns
@@ -17,7 +17,9 @@ ITEMS = 2_048  # of those revisions
 
 
 class Indexer:
-    def __init__(self, graph: Graph, index: Index, finder: Finder) -> None:
+    def __init__(self, graph: Graph, index: Index, finder: Finder, *, shared: bool) -> None:
+        """A `shared` index is written, and may be emptied, by other replicas too."""
+        self._shared = shared
         self._graph = graph
         self._index = index
         self._finder = finder
@@ -37,6 +39,8 @@ class Indexer:
 
     def catch_up(self, project: str, revision: int) -> None:
         """Return once the index holds everything up to `revision`. Whoever needs that does the work."""
+        if self._shared:
+            self._cursors[project] = self._index.cursor(project)
         while self._cursors.get(project, 0) < revision:
             with self._turns.of(project):
                 self._advance(project, revision)
@@ -49,12 +53,18 @@ class Indexer:
 
     def resume(self, project: str) -> None:
         """Pick up a project's backlog after a start."""
-        cursor = self._index.cursor(project)
+        cursor = self._index.cursor(project)  # first, as another replica may be moving both
         revision = self._graph.snapshot(project).confirm()
         if cursor > revision:
             # The graph was put back to an earlier copy, and the index remembers a future that never came.
             self._index.apply(project, [], {}, 0)
         self.wake(project, revision)
+
+    def follow(self) -> None:
+        """Notice what has been written through other replicas."""
+        for project, revision in self._graph.at("", 0, EPOCH).rows("index/moved"):
+            if revision > self._cursors.get(project, 0):
+                self.wake(project, self._graph.snapshot(project).confirm())
 
     def wake(self, project: str, revision: int) -> None:
         with self._news:
@@ -83,9 +93,15 @@ class Indexer:
     def _advance(self, project: str, revision: int) -> None:
         if self._cursors.get(project, 0) >= revision:
             return
+        with self._graph.indexing(project) if self._shared else nullcontext():
+            self._take_page(project, revision)
+            while self._shared and project in self._skips:
+                self._take_page(project, revision)
+
+    def _take_page(self, project: str, revision: int) -> None:
         cursor = self._index.cursor(project)  # another replica may have moved it
+        start, end, skip = self._skips.pop(project, (-1, 0, 0))
         if cursor < revision:
-            start, end, skip = self._skips.pop(project, (-1, 0, 0))
             if start != cursor:
                 end, skip = min(revision, cursor + PAGE), 0
             news = changes.since(self._graph.at(project, end, EPOCH), cursor, skip, ITEMS)

@@ -2,6 +2,7 @@
 
 from doxa.model.caller import Caller
 from doxa.model.errors import InvalidArgument
+from doxa.model.gates import whole_number
 from doxa.model.requests import AsOf, Paged
 from doxa.model.time import from_micros, to_micros
 from doxa.store.graph import Graph
@@ -25,9 +26,7 @@ class Pager:
     @property
     def seq(self) -> int:
         """How far a listing in order of `seq` has got."""
-        if not (self.after.isascii() and (self.after or "0").isdecimal() and len(self.after) < 19):
-            raise InvalidArgument(BAD_TOKEN)
-        return int(self.after or 0)
+        return whole_number(self.after or "0", BAD_TOKEN)
 
     def token(self, after: int | str) -> str:
         return f"{self.snapshot.revision:x}.{to_micros(self.snapshot.moment):x}.{after}"

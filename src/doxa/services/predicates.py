@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from doxa.model.caller import Caller
 from doxa.model.enums import Cardinality, PredicateStatus
 from doxa.model.errors import InvalidArgument
 from doxa.model.requests import Derived
@@ -27,8 +28,11 @@ class Predicates:
         known = self._known.get(proposal.predicate or "")
         return known is not None and known.status != PredicateStatus.REGISTERED
 
-    def register(self, draft: Draft, proposal: Proposal) -> Cardinality:
-        """A predicate's first use registers it, and the first `exclusive` fixes its cardinality."""
+    def register(self, draft: Draft, caller: Caller, proposal: Proposal) -> Cardinality:
+        """A predicate's first use registers it, and the first `exclusive` fixes its cardinality.
+
+        That holds for every scope, so a caller who is bound to one speaks only of its own claim.
+        """
         name, cardinality = proposal.predicate, self.cardinality(proposal)
         if name is None:
             return cardinality
@@ -37,15 +41,18 @@ class Predicates:
             raise fixed(name, cardinality, f"exclusive cannot be {proposal.request.exclusive}")
         if known and not isinstance(proposal.request, Derived):
             _admit(known, proposal.request.object or "")
-        if known is None or known.cardinality != cardinality:
+        kept = cardinality
+        if caller.bound and name not in identity.STARTER_PREDICATES:
+            kept = known.cardinality if known else Cardinality.UNKNOWN
+        if known is None or known.cardinality != kept:
             pending = draft.setup.policy.strict_predicates and name not in identity.STARTER_PREDICATES
             status = (
                 known.status if known else PredicateStatus.PENDING if pending else PredicateStatus.REGISTERED
             )
             self._known[name] = Predicate(
-                **dict(known or ()) | {"name": name, "cardinality": cardinality, "status": status}
+                **dict(known or ()) | {"name": name, "cardinality": kept, "status": status}
             )
-            store(draft, name, cardinality=cardinality.value, status=status.value)
+            store(draft, name, cardinality=kept.value, status=status.value)
         return cardinality
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from doxa.model import limits
 from doxa.model.caller import Caller
-from doxa.model.enums import Duty, Kind
+from doxa.model.enums import Duty, Kind, Tier
 from doxa.model.errors import FailedPrecondition, InvalidArgument
 from doxa.model.ledger_requests import Commit, Crystallize, Hypothesize, Reason
 from doxa.model.requests import Get, View
 from doxa.model.results import Item, Reasoning, Written, new_id
 from doxa.model.scope import scope_digest
 from doxa.rules import decay, identity
+from doxa.rules.confidence import lower_tier
 from doxa.services import commitments, experiences, lookups
 from doxa.services.claims import Claims
 from doxa.services.writer import Step, Writer, active, citable, owned
@@ -38,6 +39,7 @@ def reason(writer: Writer, caller: Caller, request: Reason) -> Written:
             fingerprint=identity.proposition(request).fingerprint,
             reasoning=Reasoning(**request.model_dump(include=set(Reasoning.model_fields))),
             evidence=sorted(cited),
+            tier=lower_tier(Tier.VALIDATED, caller.tier),
             **request.model_dump(include={"subject", "predicate", "object", "negated", "confidence"}),
         )
         for id, number in cited.items():

@@ -48,7 +48,7 @@ class Tokens:
         digest = hash_of(secret)
         with self._guard:
             token = self._known.get(digest)
-        if token is None and (token := self._registry.tokens(digest=digest).get(digest)):
+        if token is None and (token := self._registry.token(digest)):
             with self._guard:
                 token = self._known.setdefault(digest, token)  # it may have been revoked meanwhile
         return token if token and not token.revoked_at else None

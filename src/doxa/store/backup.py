@@ -1,6 +1,6 @@
 """A project's nodes and edges as they are stored: read out whole, and put into another store."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -27,8 +27,8 @@ def dump(database: Database, project: str) -> Iterator[Entry]:
         transaction.rollback()
 
 
-def load(database: Database, entries: Iterable[Entry]) -> dict[str, int]:
-    """Returns each project's revision. No read sees any project until all are stored."""
+def load(database: Database, entries: Iterable[Entry], finish: Callable[[list[str]], None]) -> dict[str, int]:
+    """Returns each project's revision. No read sees any until all are stored and `finish` has run."""
     heads: dict[str, Row] = {}
     stagings: list[Staging] = []
     with database.session() as session:
@@ -39,6 +39,7 @@ def load(database: Database, entries: Iterable[Entry]) -> dict[str, int]:
                     stagings.append(Staging(session, head["name"]))
                 elif stagings[-1].run(cypher.query("backup/load"), batch)[0] != len(batch["edges"]):
                     raise InvalidArgument("The backup has an edge to a node that it lacks; use another copy.")
+            finish(list(heads))
             wanted = cypher.packed({"heads": heads, "holds": [each.hold for each in stagings]})
             if session.run(cypher.query("backup/publish"), wanted).single(strict=True)[0] != len(heads):
                 raise FailedPrecondition("Another call came between, so nothing was restored; try again.")

@@ -34,6 +34,9 @@ class Database:
             )
         password = settings.neo4j_password
         self.name = settings.neo4j_database
+        # In a cluster, a new leader must have caught up with all that this process has seen.
+        routed = settings.neo4j_uri.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 settings.neo4j_uri,
@@ -53,7 +56,10 @@ class Database:
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:
         # Every session may write, so in a cluster it goes to the leader and sees every acknowledged write.
-        with translated(), self.driver.session(database=self.name) as session:
+        with (
+            translated(),
+            self.driver.session(database=self.name, bookmark_manager=self._bookmarks) as session,
+        ):
             yield session
 
     def one(self, text: str, parameters: Row) -> neo4j.Record | None:

@@ -16,7 +16,7 @@ from doxa.model.requests import AsOf
 from doxa.model.setup import Setup
 from doxa.model.time import EPOCH, Clock, from_micros, to_micros
 from doxa.store import cypher, setups
-from doxa.store.database import Database
+from doxa.store.database import Database, timeout
 from doxa.store.draft import Draft
 from doxa.store.snapshot import Head, Reader, Snapshot, common
 from doxa.store.staging import Staging
@@ -134,6 +134,14 @@ class Graph:
                     staging.purge(release=True)
                 raise
             self._publish(project, Head(draft.revision, draft.at, draft.stored_setup, draft.hash))
+
+    @contextmanager
+    def indexing(self, project: str) -> Iterator[None]:
+        """Keeps other replicas from indexing the project meanwhile."""
+        with self._database.session() as session, session.begin_transaction(timeout=timeout()) as transaction:
+            transaction.run(cypher.query("index/lock"), cypher.packed({"project": project})).consume()
+            yield
+            transaction.rollback()
 
     def due(self) -> list[str]:
         """The projects in which a value that was dated ahead has begun."""

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from doxa.model.audit import Erasure, Pass, QueryContext
-from doxa.model.errors import InvalidArgument
+from doxa.model.gates import whole_number
 from doxa.model.scope import Scope, scope_digest
 from doxa.model.search import OPEN
 from doxa.model.time import to_micros
@@ -50,6 +50,4 @@ def page(
 
 def place_in(token: str | None) -> int:
     """Where a listing that runs from the newest goes on."""
-    if token and not (token.isascii() and token.isdecimal() and len(token) < 19):
-        raise InvalidArgument(BAD_TOKEN)
-    return int(token or OPEN)
+    return whole_number(token, BAD_TOKEN) if token else OPEN

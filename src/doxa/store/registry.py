@@ -86,6 +86,11 @@ class Registry:
             nodes = schema.Token.nodes.filter(**wanted).order_by("name").all()
         return {node.digest: Token.model_validate_json(node.json) for node in nodes}
 
+    def token(self, digest: str) -> Token | None:
+        """Any caller can ask for this, so it does not wait for neomodel's connection."""
+        found = self._database.one(cypher.query("registry/token"), {"digest": digest})
+        return Token.model_validate_json(found[0]) if found else None
+
     def put_token(self, digest: str, token: Token) -> bool:
         """Says whether it was stored, which it is not if another has its name."""
         with self._connected():

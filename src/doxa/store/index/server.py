@@ -10,6 +10,7 @@ from typing import Any
 from qdrant_client import QdrantClient
 from qdrant_client import models as m
 
+from doxa.model.digest import short_digest
 from doxa.model.errors import DeadlineExceeded, DoxaError, Unavailable
 from doxa.settings import Settings
 from doxa.store.index import schema
@@ -19,6 +20,7 @@ from doxa.store.index.identity import Identity
 from doxa.store.index.protocol import Dense, Sparse
 
 _A_REQUEST = 256  # points or patches; keeps a request far below the server's limit of 32 MB
+_MAJORITY = m.ReadConsistencyType.MAJORITY  # of the copies; a write has reached as many
 _DENSE_PARAMS = m.SearchParams(hnsw_ef=128, acorn=m.AcornSearchParams(enable=True, max_selectivity=0.6))
 
 
@@ -46,6 +48,8 @@ class ServerEngine:
     def __init__(self, client: QdrantClient, identity: Identity, shards: int = 1, replicas: int = 1) -> None:
         self._client, self._shards, self._replicas = client, shards, replicas
         self._name = collection_name(identity.store)
+        # Named for the model, so that a replica with another is refused once the collection has been rebuilt.
+        self._dense = f"{DENSE}-{short_digest(identity.model)}"
         with _failures(), ExitStack() as undo:
             undo.callback(client.close)
             self._open(identity)
@@ -68,11 +72,13 @@ class ServerEngine:
         try:
             self._client.create_collection(
                 self._name,
-                vectors_config={DENSE: m.VectorParams(size=identity.dimensions, distance=m.Distance.COSINE)},
+                vectors_config={
+                    self._dense: m.VectorParams(size=identity.dimensions, distance=m.Distance.COSINE)
+                },
                 sparse_vectors_config={SPARSE: m.SparseVectorParams(modifier=m.Modifier.IDF)},
                 shard_number=self._shards,
                 replication_factor=self._replicas,
-                write_consistency_factor=self._replicas,  # so that any copy that is read has the write
+                write_consistency_factor=self._replicas // 2 + 1,
                 metadata=identity.model_dump(),
             )
         except Exception:
@@ -81,7 +87,7 @@ class ServerEngine:
 
     def read(self, id: str) -> Payload | None:
         with _failures():
-            found = self._client.retrieve(self._name, [id])
+            found = self._client.retrieve(self._name, [id], consistency=_MAJORITY)
         return found[0].payload if found else None
 
     def write(self, records: Sequence[Record], patches: Mapping[str, Payload], last: Record) -> None:
@@ -90,20 +96,26 @@ class ServerEngine:
             operations: list[m.UpdateOperation] = []
             for start in range(0, len(records), _A_REQUEST):
                 self._send(operations)
-                operations = [_upsert(records[start : start + _A_REQUEST])]
+                operations = [_upsert(records[start : start + _A_REQUEST], self._dense)]
             for id, patch in patches.items():
                 if len(operations) > _A_REQUEST:
                     self._send(operations)
                     operations = []
                 operations.append(_patch(id, patch))
-            self._send([*operations, _upsert([last])])
+            self._send([*operations, _upsert([last], self._dense)])
 
     def _send(self, operations: Sequence[m.UpdateOperation]) -> None:
-        if operations:
-            self._client.batch_update_points(self._name, operations, wait=True)
+        if not operations:
+            return
+        # In one order on every copy, whichever node each replica of Doxa has reached.
+        done = self._client.batch_update_points(
+            self._name, operations, wait=True, ordering=m.WriteOrdering.MEDIUM
+        )
+        if any(each.status != m.UpdateStatus.COMPLETED for each in done):
+            raise Unavailable("Qdrant did not finish a write in time; see that server's load and log.")
 
     def nearest(self, vector: Dense, search: Search) -> list[Scored]:
-        return self._query(vector.tolist(), DENSE, search, _DENSE_PARAMS)
+        return self._query(vector.tolist(), self._dense, search, _DENSE_PARAMS)
 
     def matching(self, terms: Sparse, search: Search) -> list[Scored]:
         corpus = m.IdfCorpusParams(corpus=_condition(Filter(must=[search.corpus])))
@@ -120,6 +132,7 @@ class ServerEngine:
                 query_filter=_condition(search.filter),
                 search_params=params,
                 limit=search.limit,
+                consistency=_MAJORITY,
                 with_payload=[HIT],
             )
         return [(hit.score, (hit.payload or {})[HIT]) for hit in found.points]
@@ -174,8 +187,8 @@ def _sparse(weights: Sparse) -> m.SparseVector:
     return m.SparseVector(indices=list(weights), values=list(weights.values()))
 
 
-def _upsert(records: Sequence[Record]) -> m.UpsertOperation:
-    return m.UpsertOperation(upsert=m.PointsList(points=[_point(record) for record in records]))
+def _upsert(records: Sequence[Record], dense: str) -> m.UpsertOperation:
+    return m.UpsertOperation(upsert=m.PointsList(points=[_point(record, dense) for record in records]))
 
 
 def _patch(id: str, patch: Payload) -> m.SetPayloadOperation:
@@ -184,10 +197,10 @@ def _patch(id: str, patch: Payload) -> m.SetPayloadOperation:
     return m.SetPayloadOperation(set_payload=m.SetPayload(payload=patch, filter=only))
 
 
-def _point(record: Record) -> m.PointStruct:
+def _point(record: Record, dense: str) -> m.PointStruct:
     vectors: dict[str, m.Vector] = {}
     if record.dense is not None:
-        vectors[DENSE] = record.dense.tolist()
+        vectors[dense] = record.dense.tolist()
     if record.sparse is not None:
         vectors[SPARSE] = _sparse(record.sparse)
     return m.PointStruct(id=record.id, vector=vectors, payload=record.payload)
