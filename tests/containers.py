@@ -8,8 +8,8 @@ from pathlib import Path
 import docker
 import pytest
 import yaml
-from testcontainers.neo4j import Neo4jContainer
-from testcontainers.qdrant import QdrantContainer
+from testcontainers.community.neo4j import Neo4jContainer
+from testcontainers.community.qdrant import QdrantContainer
 
 _COMPOSE = Path(__file__).parents[1] / "deploy" / "compose.yaml"
 

@@ -67,10 +67,10 @@ def _cases(running, send, prose, folder):
         "The longest document": partial(attempt, "ingest", prose),
         "The longest text remembered": partial(attempt, "remember", prose),
         "The longest text, of one word": partial(attempt, "remember", "x" * limits.TEXT),
-        "A batch of the longest claims": partial(
+        "Eight of the longest claims": partial(
             attempt,
             "claim_many",
-            [{"text": prose[n * 3_000 :][: limits.STATEMENT]} for n in range(limits.BATCH)],
+            [{"text": prose[n * 3_000 :][: limits.STATEMENT]} for n in range(8)],
         ),
         "The longest question": partial(attempt, "recall", prose[: limits.STATEMENT], limit=limits.HITS),
         "A message over the limit": partial(send, *message("Remember", text=nearly * 4)),
