@@ -107,6 +107,7 @@ from doxa.model.results import (
     VariantSet,
     Written,
 )
+from doxa.model.review import Case, Docket, History, Holding, Moment, Picture
 from doxa.model.setup import Counts, Kernel, Parameters, Policy
 
 __all__ = [
@@ -121,6 +122,7 @@ __all__ = [
     "BeliefAction",
     "BeliefState",
     "Cardinality",
+    "Case",
     "ChainReport",
     "Checkpoint",
     "CheckpointMode",
@@ -138,6 +140,7 @@ __all__ = [
     "Decision",
     "Detection",
     "Difference",
+    "Docket",
     "DoxaError",
     "Duty",
     "Effect",
@@ -154,7 +157,9 @@ __all__ = [
     "GraphSummary",
     "Handover",
     "Health",
+    "History",
     "Hits",
+    "Holding",
     "Impact",
     "Imported",
     "InvalidArgument",
@@ -166,6 +171,7 @@ __all__ = [
     "LinkKind",
     "Listing",
     "MemoryClass",
+    "Moment",
     "Move",
     "News",
     "NotFound",
@@ -178,6 +184,7 @@ __all__ = [
     "PassStatus",
     "Payloads",
     "PermissionDenied",
+    "Picture",
     "Place",
     "Policy",
     "Posture",

@@ -13,6 +13,10 @@ import platformdirs
 from pydantic import BaseModel, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+_PACKAGE = Path(__file__).parent
+# A wheel carries the queries inside the package; a checkout has them at its root.
+CYPHER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="DOXA_", env_ignore_empty=True, frozen=True)
@@ -94,6 +98,7 @@ class Endpoint(BaseModel):
     token: str
     pid: int
     cert: Path | None = None  # its TLS certificate, if it has one
+    host: str | None = None  # one that the certificate names
 
     @classmethod
     def read(cls, settings: Settings) -> Self | None:

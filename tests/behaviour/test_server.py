@@ -8,7 +8,18 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 import doxa
 from doxa.client.health import serving
-from doxa.model import admin, audit, enums, ledger_requests, reports, requests, results, setup, stage_requests
+from doxa.model import (
+    admin,
+    audit,
+    enums,
+    ledger_requests,
+    reports,
+    requests,
+    results,
+    review,
+    setup,
+    stage_requests,
+)
 from doxa.server.listener import listening
 from doxa.server.routes import routes
 from doxa.store import cypher
@@ -16,7 +27,7 @@ from doxa.store.registry import Registry
 from doxa.wire.methods import METHODS, SERVICES
 from doxa.wire.v1 import enums_pb2, types_pb2
 
-MODELS = (results, reports, setup, requests, stage_requests, ledger_requests, audit, admin)
+MODELS = (results, reports, setup, requests, stage_requests, ledger_requests, audit, admin, review)
 
 
 def test_health_follows_neo4j(service, monkeypatch):
@@ -66,7 +77,7 @@ def test_closed_by_default_a_wider_address_needs_tls(service, new_settings):
 def test_tls_is_served_and_verified(service, new_settings, tmp_path):
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     authority = trustme.CA()
-    issued = authority.issue_cert("127.0.0.1")
+    issued = authority.issue_cert("*.example.org", "127.0.0.1")
     issued.cert_chain_pems[0].write_to_path(cert)
     issued.private_key_pem.write_to_path(key)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -79,6 +90,18 @@ def test_tls_is_served_and_verified(service, new_settings, tmp_path):
         with doxa.Client("tls", **remote) as kb, pytest.raises(doxa.Unavailable):
             kb.settle()
         assert serving(settings)
+
+    authority.issue_cert("doxa.example.org").private_key_and_cert_chain_pem.write_to_path(
+        other := tmp_path / "other.pem"
+    )
+    with listening(alone := settings.model_copy(update={"tls_cert": other, "tls_key": other}), service.parts):
+        assert serving(alone)
+    for wrong in (other, tmp_path / "missing.pem"):
+        with (
+            pytest.raises(doxa.InvalidArgument, match="its own key"),
+            listening(settings.model_copy(update={"tls_key": wrong}), service.parts),
+        ):
+            pass
 
 
 @pytest.fixture
@@ -100,12 +123,13 @@ def test_a_store_newer_than_the_code_is_refused(service, version):
 def test_each_migration_runs_once_and_in_order(service, version, tmp_path, monkeypatch):
     registry, start = Registry(service.database), version()
     identity = registry.migrate()
-    shutil.copytree(cypher.ROOT / "migrations", tmp_path / "migrations")
+    shutil.copytree(cypher.CYPHER / "migrations", tmp_path / "migrations")
     (tmp_path / "migrations/9001_first.cypher").write_text("MATCH (s:DoxaStore) SET s.trail = 'first';\n")
     (tmp_path / "migrations/9002_second.cypher").write_text(
         "MATCH (s:DoxaStore) SET s.trail = s.trail + ', second';\n"
     )
-    monkeypatch.setattr(cypher, "ROOT", tmp_path)
+    monkeypatch.setattr(cypher, "CYPHER", tmp_path)
+    monkeypatch.setattr("doxa.store.registry.CYPHER", tmp_path)
 
     assert registry.migrate() == registry.migrate() == identity
     assert version() == start + 2

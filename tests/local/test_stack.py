@@ -270,7 +270,7 @@ def test_two_processes_on_one_store(stack):
 def test_a_first_start_survives_every_interruption_beside_another_home(stack, tmp_path):
     # This cache has a letter beyond ASCII too, as under /home/josé.
     cache = tmp_path / "josé"
-    shutil.copytree(jars.install(stack.settings)[-1].parent, cache / f"neo4j-{jars.NEO4J_VERSION}")
+    shutil.copytree(jars.install(stack.settings), cache / f"neo4j-{jars.NEO4J_VERSION}")
     for kept in ("models", "openjdk-21"):
         if (stack.settings.cache / kept).exists():
             (cache / kept).symlink_to(stack.settings.cache / kept)

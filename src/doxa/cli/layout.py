@@ -1,21 +1,25 @@
 """What results are laid out with. Users' text is shown as text: no markup, no control characters."""
 
-import re
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel
 from rich import box
-from rich.console import Group
+from rich.console import Console, Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from doxa.model.enums import ConflictStatus, Health, Layer, ProposalStatus, Status
+from doxa.formats.views import words
+from doxa.model.enums import ConflictStatus, Layer
 from doxa.model.results import Conflict, Item, excerpt
 from doxa.model.scope import pairs_of
 from doxa.model.time import spell
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+def terminal() -> Console:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    return Console(highlight=False, width=None if sys.stdout.isatty() else 200)
 
 
 def text(value: object, style: str = "") -> Text:
@@ -27,7 +31,12 @@ def text(value: object, style: str = "") -> Text:
         value = ", ".join(map(str, value))
     elif isinstance(value, dict):
         value = ", ".join(f"{key}={each}" for key, each in value.items())
-    return Text(_CONTROL.sub(lambda found: repr(found[0])[1:-1], str(value)), style)
+    return Text(words.visible(str(value)), style)
+
+
+def line(value: str, style: str = "") -> Text:
+    """On one line, so that users' text cannot pass for the next entry."""
+    return text(" ".join(filter(None, value.splitlines())), style)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Table | Text:
@@ -42,16 +51,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str)
 
 
 def state_of(item: Item) -> Text:
-    marks = [
-        item.status != Status.ACTIVE and item.health != Health.FALSIFIED and item.status,
-        item.health != Health.LIVE and item.health,
-        item.disputed and "disputed",
-        item.quarantined and "quarantined",
-        item.waiting and "waiting",
-        item.proposal_status == ProposalStatus.PENDING and "pending",
-        item.outdated and item.status == Status.ACTIVE and "outdated",
-    ]
-    found = [mark for mark in marks if isinstance(mark, str)]
+    found = words.marks(item)
     return text("\n".join(found), "yellow") if found else text("active")
 
 

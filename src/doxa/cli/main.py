@@ -15,6 +15,8 @@ _COMMANDS = {  # those that are no verbs of the client, by module and function
     **{
         name: ("operations", name) for name in ("backup", "restore", "export", "reindex", "compact", "doctor")
     },
+    **{name: ("views", name) for name in ("graph", "report", "browser")},
+    "review": ("review", "review"),
     "import": ("importing", "import_files"),
 }
 

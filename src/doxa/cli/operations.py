@@ -12,14 +12,16 @@ from pydantic_core import to_json
 
 from doxa import local
 from doxa.cli.options import OPTIONS
+from doxa.cli.projects import check_known, project_option
 from doxa.cli.stack import interruptible
 from doxa.client.blocking import Client
+from doxa.client.calls import saving
 from doxa.model.enums import Kind
 from doxa.model.errors import DoxaError, Unavailable
 from doxa.model.gates import parse
 from doxa.model.scope import sees
 from doxa.model.upkeep_requests import Erase
-from doxa.settings import Settings, private_file
+from doxa.settings import Settings
 
 _POLL = 0.2  # seconds
 _ROOM = 2**30  # free bytes, under which a disk is nearly full
@@ -70,13 +72,14 @@ def compact() -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--project", "-p", envvar="DOXA_PROJECT", show_envvar=True, required=True)
+@project_option
 @click.option("--scope", required=True, **OPTIONS["scope"])
 def export(file: Path, project: str, scope: dict[str, str]) -> None:
     """Save what is held about one person, as JSON Lines: a scope's items, conflicts and the rest."""
     own = parse(Erase, {"scope": scope}).scope  # it is what an erasure of that scope would take
-    with Client(project) as kb, private_file(file) as out:
-        revision = kb.overview().revision
+    with Client(project) as kb, saving(file) as out:
+        check_known(kb, revision := kb.overview().revision)
+        count = 0
         view: dict[str, Any] = {"scope": own, "include_narrower": True}
         kinds = [kind for kind in Kind if kind != Kind.PASSAGE]  # a document has their text
         listings: dict[str, Iterable[Any]] = {
@@ -91,7 +94,8 @@ def export(file: Path, project: str, scope: dict[str, str]) -> None:
                     kb.get(row.id, as_of=revision) if name == "item" and row.kind == Kind.DOCUMENT else row
                 )
                 out.write(to_json({name: whole}) + b"\n")
-    click.echo(f"Saved {file}, as of revision {revision}.")
+                count += name == "item"
+    click.echo(f"Saved {file}: {count:,} items, as of revision {revision}.")
 
 
 def _own() -> Client:

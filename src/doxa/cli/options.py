@@ -217,6 +217,9 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "role": {"help": f"One of {_one_of(Role)}; read by default."},
     "projects": _many("A project that it opens, or * for all"),
     "rate": {"help": "Calls a second; 1,000 by default.", "type": int},
+    "last": {"help": "Only this many checkpoints.", "type": int},
+    "up_to": {"help": "The revision at which they end.", "type": int},
+    "depth": {"help": "How many links to follow; 3 by default.", "type": int},
     "cursor": {"help": "That of the last event seen.", "type": int},
 }
 _KIND = {"help": f"One of {_one_of(CommitmentKind)}."}
@@ -236,6 +239,8 @@ _OWN: dict[tuple[str, str], dict[str, Any]] = {
     ("erase", "source"): {"help": "A source, a speaker, an agent or a document's origin."},
     ("checkpoints", "status"): _many(f"One of {_one_of(AnchorStatus)}"),
     ("create_token", "tier"): {"help": f"The best that its claims can have: {_one_of(Tier)}."},
+    ("picture", "limit"): {"help": "How many items; 60 by default, and at most 500.", "type": int},
+    ("docket", "limit"): {"help": "How many cases; 50 by default.", "type": int},
     ("feed", "limit"): {"help": "How many events; 200 by default.", "type": int},
 }
 _ARGUMENTS: dict[str, dict[str, Any]] = {

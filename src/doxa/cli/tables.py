@@ -1,33 +1,34 @@
 """Results, laid out for a person."""
 
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from rich.console import Console
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from doxa.cli import ledger_tables, stage_tables
-from doxa.cli.layout import clash, described, fields, listed, state_of, table, text, wording
+from doxa.cli import ledger_tables, review_tables, stage_tables
+from doxa.cli.layout import clash, described, fields, listed, state_of, table, terminal, text
 from doxa.model.enums import BeliefAction, Health, Status
-from doxa.model.results import Explanation, Written
+from doxa.model.results import Written
 
 _SHOWN = 10  # ids and conflicts in a write's summary
+_LAYOUTS: dict[str, Callable[[Any], Iterable[RenderableType]]] = {
+    **stage_tables.LAYOUTS,
+    **ledger_tables.LAYOUTS,
+    **review_tables.LAYOUTS,
+}
 
 
 def show(verb: str, result: Any) -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
-    parts: Iterable[Text | Table]
+    console = terminal()
+    parts: Iterable[RenderableType]
     match result:
-        case _ if layout := stage_tables.LAYOUTS.get(verb) or ledger_tables.LAYOUTS.get(verb):
+        case _ if layout := _LAYOUTS.get(verb):
             parts = layout(result)
         case Written():
             parts = _written(result)
-        case Explanation():
-            parts = _explanation(result)
         case BaseModel():
             parts = [fields(result)]
         case str():
@@ -92,10 +93,3 @@ def _written(written: Written) -> Iterable[Text]:
         text(f"{name}: {stage_tables.plain(value)}") for name, value in written.detail.items() if value != {}
     )
     yield from map(text, written.notes)
-
-
-def _explanation(explanation: Explanation) -> Iterable[Text]:
-    item = explanation.item
-    state = state_of(item).plain.replace("\n", ", ")
-    yield text(wording(item), "bold") + text(f"  [{item.id}, {state}]", "not bold")
-    yield from (text(f"  - {reason}") for reason in explanation.reasons)

@@ -7,9 +7,9 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 import grpc
 import tenacity
 
-from doxa.client import admin_verbs, ledger_verbs, stage_verbs, upkeep_verbs, verbs
+from doxa.client import admin_verbs, ledger_verbs, review_verbs, stage_verbs, upkeep_verbs, verbs
 from doxa.client.base import BaseClient, written_in
-from doxa.client.calls import Bulk, Call, Download, Pages, as_method
+from doxa.client.calls import Bulk, Call, Download, Pages, as_method, saving
 from doxa.client.listing import AsyncListing
 from doxa.model.reports import Event
 from doxa.model.results import Written
@@ -61,9 +61,9 @@ def _follow(
 def _save(verb: Callable[P, Download]) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, None]]:
     async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> None:
         download = verb(*args, **options)
-        with download.saving() as write, self._connected() as connection:
+        with saving(download.path) as file, self._connected() as connection:
             async for reply in self._start(connection, download.call):
-                write(download.call.read(decode(reply)))
+                file.write(download.call.read(decode(reply)))
 
     return as_method(verb, method)
 
@@ -161,6 +161,12 @@ class AsyncClient(BaseClient):
     watch = _follow(upkeep_verbs.watch)
     stats = _call(upkeep_verbs.stats)
     snapshot = _call(upkeep_verbs.snapshot)
+
+    picture = _call(review_verbs.picture)
+    history = _call(review_verbs.history)
+    holdings = _list(review_verbs.holdings)
+    docket = _call(review_verbs.docket)
+    reopen = _call(review_verbs.reopen)
 
     create_token = _call(admin_verbs.create_token)
     tokens = _call(admin_verbs.tokens)

@@ -2,10 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 from doxa.model import limits
 from doxa.model.errors import InvalidArgument
@@ -31,13 +31,12 @@ class Download:
     call: Call[bytes]
     path: Path
 
-    @contextmanager
-    def saving(self) -> Iterator[Callable[[bytes], object]]:
-        """The file appears only once it is whole."""
-        if self.path.is_dir() or not self.path.parent.is_dir():
-            raise InvalidArgument(f"Cannot write {self.path}; name a file in a folder that exists.")
-        with private_file(self.path) as file:
-            yield file.write
+
+def saving(path: Path) -> AbstractContextManager[IO[bytes]]:
+    """The file appears only once it is whole."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InvalidArgument(f"Cannot write {path}; name a file in a folder that exists.")
+    return private_file(path)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ def commit(
     scope: Scope | None = None,
     key: str | None = None,
 ) -> Call[Written]:
-    """Declare a stance, a procedure or part of the self-model, as this client's agent. This is T7."""
+    """Declare a stance, a procedure or part of the self-model, as this client's agent."""
     return write("Commit", parse(ledger.Commit, locals()))
 
 
@@ -73,7 +73,7 @@ def supersede(
     key: str | None = None,
     dry_run: bool = False,
 ) -> Call[Written]:
-    """Let one claim or belief replace another. This is T2, by hand."""
+    """Let one claim or belief replace another."""
     return write("Supersede", parse(ledger.Supersede, locals()))
 
 
@@ -121,7 +121,7 @@ def accept(
     key: str | None = None,
     dry_run: bool = False,
 ) -> Call[Written]:
-    """Make a proposed belief a belief. This is T11."""
+    """Make a proposed belief a belief."""
     return write("Accept", parse(ledger.Accept, locals()))
 
 
@@ -133,7 +133,7 @@ def reject(
     key: str | None = None,
     dry_run: bool = False,
 ) -> Call[Written]:
-    """Turn a proposed belief down. This is T12."""
+    """Turn a proposed belief down."""
     return write("Reject", parse(ledger.Reject, locals()))
 
 
@@ -181,7 +181,7 @@ def crystallize(
     scope: Scope | None = None,
     key: str | None = None,
 ) -> Call[Written]:
-    """Firm a hypothesis up into a commitment. This is T13."""
+    """Firm a hypothesis up into a commitment."""
     return write("Crystallize", parse(ledger.Crystallize, locals()))
 
 

@@ -23,6 +23,7 @@ class Target:
     address: str
     token: str
     roots: Path | None  # the certificates to trust, if not the system's
+    host: str | None = None  # the name to expect in its certificate, if not that of the address
 
     @classmethod
     def find(cls, settings: Settings) -> "Target":
@@ -34,7 +35,7 @@ class Target:
         if settings.address:
             return cls(settings.address, token, settings.tls_ca)
         if local := Endpoint.read(settings):
-            return cls(local.address, token or local.token, settings.tls_ca or local.cert)
+            return cls(local.address, token or local.token, settings.tls_ca or local.cert, local.host)
         raise Unavailable(
             f"Doxa is not running in {settings.home}; start it with `doxa up`, or set DOXA_ADDRESS."
         )
@@ -42,7 +43,8 @@ class Target:
     def open(self, flavour: Any) -> Any:
         """A channel from `grpc` or `grpc.aio`. The token never leaves this machine without TLS."""
         local = is_loopback(self.address)
-        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
+        options: list[tuple[str, object]] = [*_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
+        options += [("grpc.ssl_target_name_override", self.host)] if self.host else []
         if local and self.roots is None:
             return flavour.insecure_channel(self.address, options)
         try:
@@ -59,6 +61,7 @@ class Target:
             return DeadlineExceeded("The call ran out of time; give the client a longer timeout.")
         if isinstance(error, Unavailable):
             return Unavailable(
-                f"Doxa at {self.address} is unavailable; if it is local, run `doxa up`. {error}"
+                f"Doxa at {self.address} is unavailable; if it is local, run `doxa up`, and if it has TLS, "
+                f"check DOXA_TLS_CA and the names in its certificate. {error}"
             )
         return error

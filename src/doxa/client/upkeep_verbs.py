@@ -43,13 +43,13 @@ def erase(
     scope: Scope | None = None,
     dry_run: bool = False,
 ) -> Call[Erasure]:
-    """Erase an item, a source or a scope for good, with all that rested only on it. This is T9."""
+    """Erase an item, a source or a scope for good, with all that rested only on it."""
     given = {name: value for name, value in locals().items() if value is not ...}  # None is refused
     return _patient(one("Erase", parse(upkeep.Erase, given), "erasure", Erasure))
 
 
 def expire(*, dry_run: bool = False) -> Call[Erasure]:
-    """Erase the memories that retention no longer keeps. This is T9 by age."""
+    """Erase the memories that retention no longer keeps."""
     return _patient(one("Expire", parse(upkeep.Rehearsable, locals()), "erasure", Erasure))
 
 
@@ -59,41 +59,41 @@ def erasures(*, page_size: int | None = None) -> Pages[Erasure]:
 
 
 def extract(id: str, *, scope: Scope | None = None, dry_run: bool = False) -> Call[Pass]:
-    """Draw claims from a turn, an event, a passage or a document now. This is T1."""
+    """Draw claims from a turn, an event, a passage or a document now."""
     return _patient(one("Extract", parse(upkeep.Transition, locals()), "report", Pass))
 
 
 def synthesize(id: str, *, scope: Scope | None = None, dry_run: bool = False) -> Call[Pass]:
-    """Make a belief of the cluster that a fact is in, if it is due. This is T3."""
+    """Make a belief of the cluster that a fact is in, if it is due."""
     return _patient(one("Synthesize", parse(upkeep.Transition, locals()), "report", Pass))
 
 
 def revise(id: str, *, scope: Scope | None = None, dry_run: bool = False) -> Call[Pass]:
-    """Look at a belief's facts again, and revise it if they have shifted. This is T4."""
+    """Look at a belief's facts again, and revise it if they have shifted."""
     return _patient(one("Revise", parse(upkeep.Transition, locals()), "report", Pass))
 
 
 def consensus(
     id: str, *, session: str | None = None, scope: Scope | None = None, dry_run: bool = False
 ) -> Call[Pass]:
-    """Make a fact of a chain's conclusion, if enough independent chains agree. This is T5."""
+    """Make a fact of a chain's conclusion, if enough independent chains agree."""
     return _patient(one("Consensus", parse(upkeep.Consensus, locals()), "report", Pass))
 
 
 def trace(session: str, *, scope: Scope | None = None, dry_run: bool = False) -> Call[Pass]:
-    """End a session: its chains leave traces, and its reasoning is no longer recalled. This is T6."""
+    """End a session: its chains leave traces, and its reasoning is no longer recalled."""
     return _patient(one("Trace", parse(upkeep.Trace, locals()), "report", Pass))
 
 
 def decay(
     id: str, *, session: str | None = None, scope: Scopes | None = None, as_of: AsOf | None = None
 ) -> Call[Freshness]:
-    """How far an item has faded, and how warm it is. This is T8."""
+    """How far an item has faded, and how warm it is."""
     return one("Decay", reading(requests.Get, locals()), "freshness", Freshness)
 
 
 def propose(id: str, *, scope: Scope | None = None, dry_run: bool = False) -> Call[Pass]:
-    """Propose a belief from the cluster that a fact is in, if it is due. This is T10."""
+    """Propose a belief from the cluster that a fact is in, if it is due."""
     return _patient(one("Propose", parse(upkeep.Transition, locals()), "report", Pass))
 
 
@@ -143,9 +143,9 @@ def verify_checkpoint(checkpoint: int | str) -> Call[Verification]:
     return one("VerifyCheckpoint", request, "verification", Verification)
 
 
-def verify_chain() -> Call[ChainReport]:
-    """Verify every checkpoint, and that none is missing or out of order."""
-    return _patient(one("VerifyChain", Request(), "report", ChainReport))
+def verify_chain(*, last: int | None = None, up_to: int | None = None) -> Call[ChainReport]:
+    """Verify every checkpoint, or the last few, and that none is missing or out of order."""
+    return _patient(one("VerifyChain", parse(upkeep.VerifyChain, locals()), "report", ChainReport))
 
 
 def anchor_checkpoint(sequence: int | None = None) -> Call[Checkpoint]:

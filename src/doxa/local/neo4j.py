@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from doxa.local import first_start, jars, java, neo4j_config, processes
+from doxa.local import first_start, guide, jars, java, neo4j_config, processes
 from doxa.local.locks import home_locked
 from doxa.local.ports import LOOPBACK, Ports, is_open
 from doxa.local.processes import Exited
@@ -130,7 +130,9 @@ def find(settings: Settings) -> RunningNeo4j | None:
 def launch(settings: Settings) -> RunningNeo4j:
     """Install what is missing and start the process, without waiting. The caller holds the home's lock."""
     folder = _folder(settings)
-    command = neo4j_config.command(java.find(settings), jars.install(settings), folder)
+    library = jars.install(settings)
+    browser = guide.install(library / f"neo4j-browser-{jars.BROWSER_VERSION}.jar", settings.cache)
+    command = neo4j_config.command(java.find(settings), [browser, library / "*"], folder)
     first_start.begin(folder)
     ports = Ports.choose(folder)
     neo4j_config.write(folder, ports, settings.secret(SECRET))

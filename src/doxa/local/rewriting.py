@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import ExitStack
 
-from doxa.local import neo4j, python, service, stack, swap
+from doxa.local import models, neo4j, python, service, stack, swap
 from doxa.local.console import say
 from doxa.local.locks import home_locked
 from doxa.local.report import Status
@@ -14,8 +14,9 @@ from doxa.settings import Settings, write_private
 def reindex(settings: Settings) -> Status:
     """Restart the service with an empty index, which it then fills from the graph."""
     with home_locked(settings):
+        settings = _prepared(settings)
         write_private(settings.reindex_file, "")  # first, as a container ends when its service does
-        settings = _stop_service(settings)
+        _stop_service(settings)
     return stack.up(settings)
 
 
@@ -27,7 +28,8 @@ def compact(settings: Settings) -> Status:
             raise FailedPrecondition(
                 "Only the embedded Neo4j can be compacted. Restore a backup into a new database."
             )
-        settings = _stop_service(settings)
+        settings = _prepared(settings)
+        _stop_service(settings)
         swap.finish(settings)
         try:
             _copy(settings)
@@ -59,15 +61,18 @@ def _copy(settings: Settings) -> None:
             raise FailedPrecondition(f"The copy failed, and the data is as it was; run `doxa up`. {cause}")
 
 
-def _stop_service(settings: Settings) -> Settings:
-    """Returns the settings to start it again with: its own, but for those that the caller has set."""
-    if (running := service.find(settings)) is None:
-        return settings
-    own = {
-        name: value
-        for name, value in running.settings_in_use().items()
-        if name not in settings.model_fields_set
-    }
-    stack.expect_stop(settings)
-    running.stop()
-    return Settings(**own, **{name: getattr(settings, name) for name in settings.model_fields_set})
+def _prepared(settings: Settings) -> Settings:
+    """The settings to start the service again with: its own, but for those that the caller has set."""
+    running = service.find(settings)
+    given = {name: getattr(settings, name) for name in settings.model_fields_set}
+    if running:
+        given.pop("token", None)  # that is the caller's own, and must not replace the owner's
+    settings = Settings(**(running.settings_in_use() if running else {}) | given)
+    models.prepare(settings)  # while the service still serves, in case that fails
+    return settings
+
+
+def _stop_service(settings: Settings) -> None:
+    if running := service.find(settings):
+        stack.expect_stop(settings)
+        running.stop()

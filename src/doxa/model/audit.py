@@ -142,6 +142,7 @@ class Verification(Result):
 class ChainReport(Result):
     ok: bool = False  # nothing is altered, missing or out of order
     checked: int = 0
+    first: int = 1  # the revision at which the check began
     erased: int = 0
     anchored: int = 0  # and read back
     unreadable: int = 0  # anchors that could not be read back

@@ -20,6 +20,7 @@ MESSAGE = 16 * 2**20  # bytes in one request
 VALUES = 2**18  # fields and entries in one request, at any depth; the fullest batch has fewer
 PIECE = 2**20  # bytes in one message of an upload or a download
 EXPLAINED = 200  # items, and conflicts, in one explanation
+PICTURED = 500  # items in one picture
 VARIANTS = 32  # in one set
 LISTED = 100  # payloads, or decisions, named in a write's reply
 ROUTE = 32  # steps of a cascade's route in one event

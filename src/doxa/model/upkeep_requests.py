@@ -70,6 +70,11 @@ class Erase(Rehearsable):
         return self
 
 
+class VerifyChain(Request):
+    last: Annotated[int, Field(ge=1, lt=2**63)] | None = None  # only this many checkpoints
+    up_to: Annotated[int, Field(ge=1, lt=2**63)] | None = None  # the revision at which they end
+
+
 class ListCheckpoints(Request):
     status: Several[AnchorStatus] = Field(default_factory=list)  # any of these; all by default
     page_size: Annotated[int, Field(ge=1, le=limits.PAGE)] = 200

@@ -8,7 +8,8 @@ import threading
 
 from doxa.model.errors import DoxaError
 from doxa.server import logs
-from doxa.server.listener import check_exposure, listening
+from doxa.server.listener import listening
+from doxa.server.tls import check_exposure
 from doxa.server.wiring import assemble
 from doxa.settings import Settings
 

@@ -17,7 +17,7 @@ _CALLS = {
     Role.READ: (
         "Recall Context Get Why ListItems ListConflicts ListLinks ListEntities ListRecalls Decay Feed Watch "
         "GetSnapshot Resolve ResolveTree ListPayloads GetConflict GetTrust GetImpact ListEvents Diff "
-        "ExportUsd CheckUsd ListProjects",
+        "ExportUsd CheckUsd ListProjects GetPicture GetHistory ListHoldings GetDocket",
         "GetOverview GetRedTeam GetStats GetBacklog GetHealth ListPasses ListAgents ListPredicates "
         "ListErasures ListCheckpoints VerifyCheckpoint VerifyChain Check ExportProject",
     ),
@@ -28,7 +28,7 @@ _CALLS = {
         "CreateProject Probe Tune",
     ),
     Role.REVIEW: (
-        "ResolveConflict Accept Reject Quarantine Release Synthesize Revise Propose",
+        "ResolveConflict Accept Reject Quarantine Release Synthesize Revise Propose Reopen",
         "Reconcile RunPass DefinePredicate RejectPredicate",
     ),
     Role.ADMIN: ("Erase", "Expire Configure DefineAgent RetryDead AnchorCheckpoint ImportProject"),

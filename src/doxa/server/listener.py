@@ -10,16 +10,17 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from doxa.model import limits
-from doxa.model.errors import FailedPrecondition, InvalidArgument
+from doxa.model.errors import FailedPrecondition
 from doxa.server.auth import TokenCheck
 from doxa.server.handlers import Door, Handler
 from doxa.server.health import Health
 from doxa.server.routes import routes
 from doxa.server.telemetry import Telemetry
 from doxa.server.throttle import Throttle
+from doxa.server.tls import check_exposure, name_in
 from doxa.server.wiring import Parts
 from doxa.services.tokens import PREFIX
-from doxa.settings import Endpoint, Settings, is_loopback, write_private
+from doxa.settings import Endpoint, Settings, write_private
 from doxa.wire.methods import METHODS, SERVICES
 
 CALLS = 1_024  # in hand, each with a thread; more are refused
@@ -31,16 +32,6 @@ _OPTIONS = [
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", 2**16),
 ]
-
-
-def check_exposure(settings: Settings) -> None:
-    if bool(settings.tls_cert) != bool(settings.tls_key):
-        raise InvalidArgument("TLS needs both DOXA_TLS_CERT and DOXA_TLS_KEY; set the other one.")
-    if settings.listen and not is_loopback(settings.listen) and not settings.tls_cert:
-        raise InvalidArgument(
-            f"DOXA_LISTEN={settings.listen} reaches beyond this machine; set DOXA_TLS_CERT and DOXA_TLS_KEY, "
-            "or listen on 127.0.0.1."
-        )
 
 
 @contextmanager
@@ -70,8 +61,13 @@ def listening(settings: Settings, parts: Parts) -> Iterator[Endpoint]:
             [*(each.full_name for each in SERVICES), health.SERVICE_NAME], server
         )
 
+        cert = settings.tls_cert
         endpoint = Endpoint(
-            address=_bind(server, settings), token=token, pid=os.getpid(), cert=settings.tls_cert
+            address=_bind(server, settings),
+            token=token,
+            pid=os.getpid(),
+            cert=cert,
+            host=cert and name_in(cert),
         )
         server.start()
         try:

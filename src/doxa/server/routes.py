@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from doxa.model import admin, requests
+from doxa.model import admin, requests, review
 from doxa.model import ledger_requests as ledger
 from doxa.model import stage_requests as stage
 from doxa.model import upkeep_requests as upkeep
@@ -17,6 +17,7 @@ from doxa.server.wiring import Parts
 from doxa.services import (
     assertions,
     chain,
+    chronicle,
     commitments,
     context,
     decisions,
@@ -29,17 +30,20 @@ from doxa.services import (
     exports,
     feed,
     history,
+    holdings,
     imports,
     links,
     listings,
     lookups,
     memory,
     payloads,
+    pictures,
     promotion,
     proposals,
     quarantine,
     reasoning,
     recall_log,
+    reopening,
     reports,
     resolutions,
     retraction,
@@ -157,7 +161,7 @@ def routes(parts: Parts) -> dict[str, Route]:
         "ListRecalls": paged(upkeep.ListRecalls, "recalls", recall_log.page, graph),
         "ListCheckpoints": paged(upkeep.ListCheckpoints, "checkpoints", chain.page, graph),
         "VerifyCheckpoint": single(upkeep.VerifyCheckpoint, "verification", parts.auditor.verifier.one),
-        "VerifyChain": single(Request, "report", parts.auditor.verifier.chain),
+        "VerifyChain": single(upkeep.VerifyChain, "report", parts.auditor.verifier.chain),
         "AnchorCheckpoint": single(upkeep.AnchorCheckpoint, "checkpoint", parts.anchoring.now),
         "Check": single(Request, "audits", parts.auditor.check),
         "Feed": single(upkeep.Feed, "news", feed.poll, graph),
@@ -186,6 +190,12 @@ def routes(parts: Parts) -> dict[str, Route]:
         "GetImpact": single(stage.GetImpact, "impact", reports.impact, graph),
         "ListEvents": paged(stage.ListEvents, "events", history.page, graph),
         "Diff": paged(stage.Diff, "differences", differences.page, graph),
+        # For a person's review
+        "GetPicture": single(review.GetPicture, "picture", pictures.picture, graph),
+        "GetHistory": single(review.GetHistory, "history", chronicle.history, graph),
+        "ListHoldings": paged(review.ListHoldings, "holdings", holdings.page, graph),
+        "GetDocket": single(review.GetDocket, "docket", holdings.docket, graph),
+        "Reopen": plain(review.Reopen, partial(reopening.reopen, claims)),
         # Whole projects
         "CreateProject": plain(stage.CreateProject, tuning.create_project),
         "Tune": plain(stage.Tune, tuning.tune),

@@ -10,6 +10,7 @@ from doxa.model.audit import Audit
 from doxa.model.caller import Caller
 from doxa.model.errors import Unavailable
 from doxa.model.scope import scope_digest
+from doxa.model.upkeep_requests import VerifyChain
 from doxa.rules import invariants
 from doxa.services.chain import Verifier
 from doxa.services.indexer import Indexer
@@ -70,7 +71,7 @@ class Auditor:
             lineage.prepare()
         except CycleError as error:
             problems["I4"].append(f"there is a cycle: {' -> '.join(error.args[1][:20])}")
-        broken = self.verifier.chain(caller).problems
+        broken = self.verifier.chain(caller, VerifyChain()).problems
         problems["Chain"] = [
             f"checkpoint {each.sequence}: {(each.problem or '').removesuffix('.')}" for each in broken
         ]

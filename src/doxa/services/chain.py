@@ -14,7 +14,7 @@ from doxa.model.enums import AnchorStatus, Finding
 from doxa.model.errors import NotFound
 from doxa.model.results import Page
 from doxa.model.time import from_micros
-from doxa.model.upkeep_requests import ListCheckpoints, VerifyCheckpoint
+from doxa.model.upkeep_requests import ListCheckpoints, VerifyChain, VerifyCheckpoint
 from doxa.store import checkpoints, records
 from doxa.store.database import Row
 from doxa.store.graph import Graph
@@ -69,20 +69,22 @@ class Verifier:
             )
         return next(self._verify(reader, range(sequence, sequence + 1)))
 
-    def chain(self, caller: Caller, _: object = None) -> ChainReport:
+    def chain(self, caller: Caller, request: VerifyChain) -> ChainReport:
         reader = self.graph.reader(caller.project)
         if not reader.revision:  # "whole" would hide a misspelt name, or a project that was deleted
             raise NotFound(f"The project {caller.project} has no checkpoints; check its name.")
         findings, problems = Counter[str](), list[Verification]()
-        for start in range(1, reader.revision + 1, _AT_ONCE):
-            for each in self._verify(reader, range(start, min(start + _AT_ONCE, reader.revision + 1))):
+        span = range(1, min(request.up_to or reader.revision, reader.revision) + 1)[-(request.last or 0) :]
+        for start in range(0, len(span), _AT_ONCE):
+            for each in self._verify(reader, span[start : start + _AT_ONCE]):
                 findings.update([each.status, *["anchored"] * (each.ok and each.anchored)])
                 if each.status in (Finding.MISMATCH, Finding.NOT_FOUND) and len(problems) < _PROBLEMS:
                     problems.append(each)
         last = load(reader, [reader.revision]).get(reader.revision, {})
         return ChainReport(
             ok=not problems,
-            checked=reader.revision,
+            checked=len(span),
+            first=span.start,
             erased=findings[Finding.ERASED],
             anchored=findings["anchored"],
             unreadable=findings[Finding.ANCHOR_UNAVAILABLE],

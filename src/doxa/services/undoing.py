@@ -79,7 +79,7 @@ class _Undo:
             unsupersede(draft, held)
         draft.update(held, status=Status.ACTIVE, retired_at=None, retracted_because=None)
         if before.status != Status.ACTIVE:
-            self._rest_again(held)
+            rest_again(draft, held)
         uids = [draft.uid(held.id)]
         if before.ranked:
             uids += self._rank_again(held)
@@ -119,14 +119,6 @@ class _Undo:
             testimony.withdraw(draft, held, lost)
         return True
 
-    def _rest_again(self, held: Held) -> None:
-        draft, targets = self._draft, held.item.depends_on
-        draft.load(target for target in targets if not is_path(target))
-        draft.update(held, depends_on=[])
-        dependencies.depend(draft, held, [each for each in targets if is_path(each) or each in draft.held])
-        if held.item.health != Health.LIVE:
-            draft.journal.seeds.add(draft.uid(held.id))
-
     def _rank_again(self, held: Held) -> list[str]:
         draft, item = self._draft, held.item
         assert item.path
@@ -159,6 +151,15 @@ class _Undo:
         """Whoever undid it has overruled the rules, so a clash stays open for a reviewer."""
         clashes, _ = self._claims.scout.revisit(self._draft, held)
         adjudication.adjudicate(self._draft, held, None, [replace(each, certain=False) for each in clashes])
+
+
+def rest_again(draft: Draft, held: Held) -> None:
+    targets = held.item.depends_on
+    draft.load(target for target in targets if not is_path(target))
+    draft.update(held, depends_on=[])
+    dependencies.depend(draft, held, [each for each in targets if is_path(each) or each in draft.held])
+    if held.item.health != Health.LIVE:
+        draft.journal.seeds.add(draft.uid(held.id))
 
 
 def recover(draft: Draft, held: Held, uids: list[str], fell_at: datetime | None = None) -> None:

@@ -2,12 +2,9 @@
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the queries inside the package; a checkout has them at its root.
-ROOT = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
+from doxa.settings import CYPHER
 
 _INCLUDE = re.compile(r"^ *// @include (\S+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)
@@ -28,11 +25,12 @@ _RARE_AREAS = (
     "erasure",
     "check",
     "backup",
+    "review",
 )
 
 
 def _source(name: str) -> str:
-    text = (ROOT / f"{name}.cypher").read_text(encoding="utf-8")
+    text = (CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
     return _INCLUDE.sub(lambda line: _source(line[1]), text)
 
 
@@ -58,7 +56,7 @@ def read_query(name: str) -> str:
 def as_run(*, rare: bool = True) -> dict[str, str]:
     """Every query by name, as the service runs it. The ones that every call needs come first."""
     areas = _AREAS + _RARE_AREAS if rare else _AREAS
-    files = (path for area in areas for path in sorted((ROOT / area).glob("[!_]*.cypher")))
+    files = (path for area in areas for path in sorted((CYPHER / area).glob("[!_]*.cypher")))
     names = [name for name in (f"{path.parent.name}/{path.stem}" for path in files) if name != "log/read"]
     return {name: query(name) if _UPDATE.search(query(name)) else read_query(name) for name in names}
 

@@ -15,6 +15,7 @@ from doxa.model.admin import Token
 from doxa.model.errors import FailedPrecondition, Unavailable
 from doxa.model.results import Predicate, Project
 from doxa.model.time import from_micros
+from doxa.settings import CYPHER
 from doxa.store import cypher, schema
 from doxa.store.database import Database, translated
 
@@ -35,7 +36,7 @@ class Registry:
 
     @staticmethod
     def migrations() -> list[str]:
-        return sorted(path.stem for path in (cypher.ROOT / "migrations").glob("*.cypher"))
+        return sorted(path.stem for path in (CYPHER / "migrations").glob("*.cypher"))
 
     @tenacity.retry(
         # Neo4j refuses an index that another replica is making at that moment.

@@ -17,6 +17,7 @@ from doxa.wire.v1 import (
     project_pb2,
     registry_pb2,
     report_pb2,
+    review_pb2,
     stage_pb2,
     transition_pb2,
 )
@@ -61,6 +62,7 @@ SERVICES: list[ServiceDescriptor] = [
         custodian_pb2,
         registry_pb2,
         audit_pb2,
+        review_pb2,
         admin_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()

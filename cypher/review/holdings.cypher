@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (i:Item {uid: $prefix + id}) USING INDEX SEEK i:Item(uid)
+// @include review/_holding

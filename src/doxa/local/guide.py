@@ -1,0 +1,48 @@
+"""Neo4j Browser's files, with Doxa's guide and style sheet among them, so that Neo4j itself serves all."""
+
+import html
+import shutil
+from pathlib import Path
+
+from doxa.local.locks import locked
+from doxa.model.digest import short_digest
+from doxa.settings import CYPHER
+
+_AUDIT = CYPHER / "audit"
+_SETTING = ":param {project: 'shop', id: 'clm_0123456789ab', date: '2026-03-02', words: 'billing'}"
+
+
+def install(jar: Path, cache: Path) -> Path:
+    """A folder to put before the jar on the class path."""
+    own = {"doxa.html": _guide(), "doxa.grass": (_AUDIT / "style.grass").read_text(encoding="utf-8")}
+    folder, partial = cache / f"{jar.stem}-{short_digest(*own.values())}", cache / f"{jar.stem}.partial"
+    with locked(cache / f"{jar.stem}.lock", "another start to unpack Neo4j Browser"):
+        if not folder.exists():
+            shutil.unpack_archive(jar, partial, "zip")
+            for name, text in own.items():
+                (partial / "browser" / name).write_text(text, encoding="utf-8")
+            partial.rename(folder)
+    return folder
+
+
+def _guide() -> str:
+    """A query's first line is its title, and its other comments say what it shows."""
+    slides = []
+    for path in sorted(_AUDIT.glob("*.cypher")):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        title, *about = (line.removeprefix("// ") for line in lines if line.startswith("//"))
+        slides.append(
+            (title, " ".join(about), "\n".join(line for line in lines if not line.startswith("//")))
+        )
+    contents = "; ".join(f"{number}. {title}" for number, (title, *_) in enumerate(slides, 2))
+    opening = (
+        "Click a box to put it in the editor, and run it with Ctrl-Enter. First set these to your own values; "
+        f"the next two pages help to find them. The pages: {contents}"
+    )
+    body = "".join(
+        f'<slide><h3>{title}</h3><p>{about}</p><pre class="code runnable">{code}</pre></slide>'
+        for title, about, code in (
+            map(html.escape, each) for each in [("Audit Doxa", opening, _SETTING), *slides]
+        )
+    )
+    return f'<article class="guide"><carousel class="deck container-fluid">{body}</carousel></article>'
