@@ -10,15 +10,26 @@ from doxa.settings import CYPHER
 
 _AUDIT = CYPHER / "audit"
 _SETTING = ":param {project: 'shop', id: 'clm_0123456789ab', date: '2026-03-02', words: 'billing'}"
+# As it comes, the Browser fetches news and guides from its makers' sites.
+_POLICY = (
+    '<meta http-equiv="Content-Security-Policy" '
+    "content=\"default-src 'self' 'unsafe-inline' 'unsafe-eval' "
+    'data: blob: ws://127.0.0.1:* ws://localhost:*">'
+)
 
 
 def install(jar: Path, cache: Path) -> Path:
     """A folder to put before the jar on the class path."""
     own = {"doxa.html": _guide(), "doxa.grass": (_AUDIT / "style.grass").read_text(encoding="utf-8")}
-    folder, partial = cache / f"{jar.stem}-{short_digest(*own.values())}", cache / f"{jar.stem}.partial"
+    folder, partial = (
+        cache / f"{jar.stem}-{short_digest(_POLICY, *own.values())}",
+        cache / f"{jar.stem}.partial",
+    )
     with locked(cache / f"{jar.stem}.lock", "another start to unpack Neo4j Browser"):
         if not folder.exists():
             shutil.unpack_archive(jar, partial, "zip")
+            page = (partial / "browser" / "index.html").read_text(encoding="utf-8")
+            own["index.html"] = page.replace("<head>", f"<head>{_POLICY}", 1)
             for name, text in own.items():
                 (partial / "browser" / name).write_text(text, encoding="utf-8")
             partial.rename(folder)
@@ -36,7 +47,7 @@ def _guide() -> str:
         )
     contents = "; ".join(f"{number}. {title}" for number, (title, *_) in enumerate(slides, 2))
     opening = (
-        "Click a box to put it in the editor, and run it with Ctrl-Enter. First set these to your own values; "
+        "Click a box to put it in the editor, and press Ctrl-Enter. First set these to your own values; "
         f"the next two pages help to find them. The pages: {contents}"
     )
     body = "".join(
