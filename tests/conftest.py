@@ -42,21 +42,28 @@ def _servers(request):
 
 
 @pytest.fixture(scope="session")
-def new_settings(tmp_path_factory):
+def embedded(tmp_path_factory):
+    """The Neo4j that was started for this run, unless another is named."""
+    if os.environ.get("DOXA_TEST_NEO4J_URI"):
+        yield None
+        return
+    running = neo4j.start(Settings(home=tmp_path_factory.mktemp("neo4j")))
+    yield running
+    running.stop()
+
+
+@pytest.fixture(scope="session")
+def new_settings(tmp_path_factory, embedded):
     """Makes the settings of one more service on the shared Neo4j, with a home of its own."""
     prepare(Settings())
-    uri, password = os.environ.get("DOXA_TEST_NEO4J_URI"), os.environ.get("DOXA_TEST_NEO4J_PASSWORD")
-    embedded = None if uri else neo4j.start(Settings(home=tmp_path_factory.mktemp("neo4j")))
-    if embedded:
-        uri, password = embedded.uri, embedded.password
+    uri = embedded.uri if embedded else os.environ["DOXA_TEST_NEO4J_URI"]
+    password = embedded.password if embedded else os.environ.get("DOXA_TEST_NEO4J_PASSWORD")
     index = {
         f"qdrant_{name}": os.environ.get(f"DOXA_TEST_QDRANT_{name.upper()}") for name in ("url", "api_key")
     }
-    yield lambda: Settings(
+    return lambda: Settings(
         home=tmp_path_factory.mktemp("home"), neo4j_uri=uri, neo4j_password=password, **index
     )
-    if embedded:
-        embedded.stop()
 
 
 @pytest.fixture(scope="session")

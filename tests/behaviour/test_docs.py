@@ -28,7 +28,7 @@ def fresh_projects(service, monkeypatch):
         "README.md",
         *(
             f"docs/{name}.md"
-            for name in ("concepts", "stage", "layers", "custodian", "erasure", "checkpoints")
+            for name in ("concepts", "stage", "layers", "custodian", "erasure", "checkpoints", "audit")
         ),
     ],
 )

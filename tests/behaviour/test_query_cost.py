@@ -85,6 +85,12 @@ def everything(kb):
         kb.events(target=base.id, as_of=as_of)
         kb.events(event_type="assertion_orphaned", include_narrower=True, as_of=as_of)
         kb.diff(turn.revision, as_of)
+        kb.picture(limit=12, scope=ANA, as_of=as_of)
+        kb.picture("/plan", scope=ANA, as_of=as_of)
+        kb.picture(old.id, as_of=as_of)
+        kb.history(old.id, as_of=as_of)
+        kb.history("/budget", as_of=as_of)
+        kb.holdings(page_size=5, scope=ANA, as_of=as_of)
 
 
 def fill(kb, count):
@@ -121,6 +127,7 @@ def test_no_query_costs_more_in_a_larger_project(service, monkeypatch):
             patch.setattr(neo4j.Session, "run", profiled(neo4j.Session.run))
             patch.setattr(neo4j.Transaction, "run", profiled(neo4j.Transaction.run))
             everything(kb)
+        del hits["review/census"]  # it stops at 1,000 of each kind, which is more than there are here
         del hits["index/changes"]  # a call runs it only when it gets there before the background thread
         costs.append(hits.copy())
         hits.clear()

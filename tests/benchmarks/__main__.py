@@ -17,6 +17,7 @@ NAMES = [
     "importing",
     "mcp",
     "limits",
+    "review",
 ]
 
 

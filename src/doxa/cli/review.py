@@ -111,9 +111,10 @@ def _outcome(kb: Client, verdict: Verdict) -> Iterator[Text]:
         yield text(f"and flags {len(fallen) - _NAMED:,} more", "yellow")
     if restored := len(written.effects) - len(fallen):
         yield text(f"makes {restored:,} live again", "green")
-    if written.decisions:
-        more = ", ..." * (len(written.decisions) > _NAMED)
-        yield text(f"touches the decisions {', '.join(written.decisions[:_NAMED])}{more}", "yellow")
+    for id in written.decisions[:_NAMED]:
+        yield Text.assemble(text("puts in question the decision ", "yellow"), labelled(kb.get(id)))
+    if len(written.decisions) > _NAMED:
+        yield text(f"and {len(written.decisions) - _NAMED:,} more decisions", "yellow")
 
 
 def _screen(kb: Client, case: Case, left: int, verdicts: dict[str, Verdict]) -> Iterator[RenderableType]:

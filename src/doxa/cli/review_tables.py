@@ -102,6 +102,11 @@ def grounds(held: Holding) -> Iterator[str]:
         yield f"From {item.origin}"
     if item.path:
         yield from (f"Evidence: {excerpt(note)}" for note in item.evidence[:5])
+    yield from (
+        f'Rests on "{held.quotes[id]}"' if id in held.quotes else f"Rests on {id}"
+        for id in item.depends_on[:5]
+        if id not in item.evidence
+    )
     if item.decision:
         yield f"Because: {excerpt(item.decision.rationale)}"
     yield f"Written by {signature(held.author, held.token)}, {spell(item.recorded_at)}"

@@ -10,11 +10,11 @@ from doxa.settings import CYPHER
 
 _AUDIT = CYPHER / "audit"
 _SETTING = ":param {project: 'shop', id: 'clm_0123456789ab', date: '2026-03-02', words: 'billing'}"
-# As it comes, the Browser fetches news and guides from its makers' sites.
+# As it comes, the Browser fetches fonts, news and an analytics script from other sites.
 _POLICY = (
     '<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'self' 'unsafe-inline' 'unsafe-eval' "
-    'data: blob: ws://127.0.0.1:* ws://localhost:*">'
+    'data: blob: ws://127.0.0.1:* ws://localhost:* http://127.0.0.1:*">'
 )
 
 
@@ -28,8 +28,9 @@ def install(jar: Path, cache: Path) -> Path:
     with locked(cache / f"{jar.stem}.lock", "another start to unpack Neo4j Browser"):
         if not folder.exists():
             shutil.unpack_archive(jar, partial, "zip")
-            page = (partial / "browser" / "index.html").read_text(encoding="utf-8")
-            own["index.html"] = page.replace("<head>", f"<head>{_POLICY}", 1)
+            for name in ("index.html", "preview/index.html"):
+                page = (partial / "browser" / name).read_text(encoding="utf-8")
+                own[name] = page.replace("<head>", f"<head>{_POLICY}", 1)
             for name, text in own.items():
                 (partial / "browser" / name).write_text(text, encoding="utf-8")
             partial.rename(folder)
@@ -45,15 +46,15 @@ def _guide() -> str:
         slides.append(
             (title, " ".join(about), "\n".join(line for line in lines if not line.startswith("//")))
         )
-    contents = "; ".join(f"{number}. {title}" for number, (title, *_) in enumerate(slides, 2))
+    contents = "".join(f"<li>{html.escape(title)}</li>" for title, *_ in slides)
     opening = (
-        "Click a box to put it in the editor, and press Ctrl-Enter. First set these to your own values; "
-        f"the next two pages help to find them. The pages: {contents}"
+        "Click a box to put it in the editor, and press Ctrl-Enter. First set these to your own values; the "
+        "next two pages help to find them."
     )
-    body = "".join(
-        f'<slide><h3>{title}</h3><p>{about}</p><pre class="code runnable">{code}</pre></slide>'
-        for title, about, code in (
-            map(html.escape, each) for each in [("Audit Doxa", opening, _SETTING), *slides]
-        )
-    )
+    pages = [_page("Audit Doxa", opening, _SETTING) + f'<ol start="2" style="columns:3">{contents}</ol>']
+    body = "".join(f"<slide>{page}</slide>" for page in [*pages, *(_page(*each) for each in slides)])
     return f'<article class="guide"><carousel class="deck container-fluid">{body}</carousel></article>'
+
+
+def _page(*parts: str) -> str:
+    return '<h3>{}</h3><p>{}</p><pre class="code runnable">{}</pre>'.format(*map(html.escape, parts))

@@ -45,7 +45,7 @@ class Holding(Result):
     token: str | None = None
     shadowed: bool = False  # an assertion that another outranks
     sources: list[Testimony] = Field(default_factory=list)  # up to 20
-    quotes: dict[str, str] = Field(default_factory=dict)  # of their evidence, by its id
+    quotes: dict[str, str] = Field(default_factory=dict)  # of its evidence and its grounds, by id
 
 
 class Picture(Result):

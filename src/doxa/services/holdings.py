@@ -34,7 +34,8 @@ def by_id(snapshot: Snapshot, ids: Iterable[str], scopes: Collection[str] | None
             token=row["token"],
             shadowed=item.ranked and item.status == Status.ACTIVE and not row["wins"],
             sources=sorted(sources, key=lambda each: (each.at, each.source)),
-            quotes={id: text for id, text in quotes.items() if text != excerpt(item.text)},
+            quotes={id: text for id, text in quotes.items() if text != excerpt(item.text)}
+            | {id: excerpt(text) for id, text in row["grounds"]},
         )
     return found
 

@@ -22,7 +22,6 @@ _COUNTED = 1_000  # of each kind, to say how much was left out
 _FIRST = (Kind.DECISION, *STATEMENTS, Kind.PROPOSED_BELIEF, Kind.VARIANT_SET)
 _LAST = (Kind.DOCUMENT, Kind.UTTERANCE, Kind.EVENT)
 _STRUCTURE = frozenset(LinkKind) - {LinkKind.DERIVED_FROM}  # sources are on an item's card
-_NAMES = {Kind.CLAIM: "claims and facts", Kind.UTTERANCE: "turns"}
 
 
 class _Choice:
@@ -84,6 +83,11 @@ def picture(graph: Graph, caller: Caller, request: GetPicture) -> Picture:
     held = holdings.by_id(snapshot, choice.ids, choice.scopes)
     beyond = {id: min(len(others), _LINKS) for id, others in choice.outside(_STRUCTURE).items()}
     inner = [link for link in choice.links if link.origin in held and link.target in held]
+    inner += (
+        Link(kind=LinkKind.DERIVED_FROM, origin=id, target=each.item.constraint_of)
+        for id, each in held.items()
+        if each.item.constraint_of in held
+    )
     disputes = dict.fromkeys(link.reason for link in inner if link.kind == LinkKind.CONTRADICTS)
     if focus is None:
         omitted += _rest(choice, held.values())
@@ -163,7 +167,7 @@ def _rest(choice: _Choice, shown: Iterable[Holding]) -> list[str]:
     )
     left = totals - Counter(Kind.CLAIM if each.item.kind == Kind.FACT else each.item.kind for each in shown)
     parts = [
-        f"{'over ' * (totals[kind] >= _COUNTED)}{number:,} {_NAMES.get(kind, kind.replace('_', ' ') + 's')}"
+        f"{'over ' * (totals[kind] >= _COUNTED)}{number:,} {kind.replace('_', ' ')}{'s' * (number > 1)}"
         for kind, number in left.most_common()
     ]
-    return [f"Older, retired or unlinked: {', '.join(parts)}."] if parts else []
+    return [f"Memories, and what is older or retired: {', '.join(parts)}."] if parts else []

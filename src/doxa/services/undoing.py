@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from doxa.model import limits
 from doxa.model.enums import EventType, Health, Kind, Layer, Status
 from doxa.model.errors import FailedPrecondition
 from doxa.model.gates import is_path
@@ -20,6 +21,7 @@ from doxa.services import (
     signals,
     testimony,
 )
+from doxa.services.cascade import Shock
 from doxa.services.claims import Claims, unsupersede
 from doxa.services.proposal import Proposal
 from doxa.services.writer import owned
@@ -63,6 +65,10 @@ def _retired(draft: Draft, id: str) -> bool:
     return id not in draft.held or draft.held[id].item.retired_at is not None
 
 
+def _fallen(draft: Draft, id: str) -> bool:
+    return id not in draft.held or draft.held[id].item.status != Status.ACTIVE
+
+
 class _Undo:
     """Brings back an item, and all that the same write retired with it."""
 
@@ -80,6 +86,7 @@ class _Undo:
         draft.update(held, status=Status.ACTIVE, retired_at=None, retracted_because=None)
         if before.status != Status.ACTIVE:
             rest_again(draft, held)
+            self._flag_again(held)
         uids = [draft.uid(held.id)]
         if before.ranked:
             uids += self._rank_again(held)
@@ -118,6 +125,27 @@ class _Undo:
                 )
             testimony.withdraw(draft, held, lost)
         return True
+
+    def _flag_again(self, held: Held) -> None:
+        """A ground that had been replaced when it went is still in question."""
+        draft = self._draft
+        found = (
+            draft.rows("conflicts/of_item", id=held.id, scopes=None, limit=limits.ENTRIES)
+            if held.item.depends_on
+            else ()
+        )
+        for flag in map(rows.conflict_from, found):
+            if (
+                flag.b == held.id
+                and flag.cause
+                and flag.effect == Health.CHALLENGED
+                and flag.resolved_at == self._at
+            ):
+                cause = [] if is_path(flag.cause) else [flag.cause]
+                draft.load([flag.a, *cause])
+                if not _retired(draft, flag.a) and all(_fallen(draft, id) for id in cause):
+                    draft.journal.orphans.discard(held.id)
+                    cascade.flag(draft, [held], Shock(flag.cause, None, draft.held[flag.a].item, flag.reason))
 
     def _rank_again(self, held: Held) -> list[str]:
         draft, item = self._draft, held.item
