@@ -4,5 +4,6 @@
 MATCH (c:Conflict) WHERE c.rack = $project + '/conflict' AND c.closed = 0 AND c.seq > 0
 WITH c ORDER BY c.seq LIMIT 100
 MATCH (c)-[:HAS_STATE {until: 9007199254740991}]->(s)
-MATCH (a)<-[one:SIDE {role: 'a', until: 9007199254740991}]-(c)-[other:SIDE {role: 'b', until: 9007199254740991}]->(b)
+MATCH (c)-[other:SIDE {role: 'b', until: 9007199254740991}]->(b)
+OPTIONAL MATCH (c)-[one:SIDE {role: 'a', until: 9007199254740991}]->(a)
 RETURN a, one, c, other, b, s.reason AS reason

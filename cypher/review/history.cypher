@@ -11,8 +11,7 @@ CALL () {
   }
   RETURN i
   UNION
-  UNWIND $paths AS uid
-  MATCH (place:Path {uid: uid})<-[:AT]-(i) USING INDEX SEEK place:Path(uid)
+  MATCH (place:Path {topic: $topic})<-[:AT]-(i) USING INDEX SEEK place:Path(topic)
   RETURN i
   UNION
   UNWIND $files AS name
@@ -24,7 +23,7 @@ WITH i ORDER BY i.seq DESC LIMIT $limit
 RETURN {
   item: properties(i),
   states: COLLECT {
-    MATCH (i)-[held:HAS_STATE]->(s) WHERE held.since <= $revision
+    MATCH (i)-[held:HAS_STATE]->(s) WHERE held.since <= $revision AND held.since < held.until
     RETURN [held.since, properties(s)] ORDER BY held.since DESC LIMIT $limit
   },
   reigns: COLLECT {
@@ -35,7 +34,7 @@ RETURN {
     MATCH (i)<-[side:SIDE]-(c)
     WHERE (side.dispute OR side.role = 'b') AND ($scopes IS NULL OR side.scope IN $scopes)
     WITH DISTINCT c
-    MATCH (c)-[held:HAS_STATE]->(s) WHERE held.since <= $revision
+    MATCH (c)-[held:HAS_STATE]->(s) WHERE held.since <= $revision AND held.since < held.until
     RETURN [held.since, properties(c), properties(s)] ORDER BY held.since DESC, c.seq DESC LIMIT $limit
   }
 } AS row

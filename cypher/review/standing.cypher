@@ -4,7 +4,7 @@ CALL () {
   CALL (shelf) {
     MATCH (i:Item) USING INDEX SEEK i:Item(shelf, seq)
     WHERE i.shelf = shelf AND i.seq < $before
-    WITH i ORDER BY i.shelf DESC, i.seq DESC
+    WITH i ORDER BY i.shelf DESC, i.seq DESC LIMIT $depth
     // @include review/_stands
     RETURN i LIMIT $limit
   }
@@ -14,7 +14,7 @@ CALL () {
   CALL (rack) {
     MATCH (i:Item) USING INDEX SEEK i:Item(rack, seq)
     WHERE i.rack = rack AND i.seq < $before
-    WITH i ORDER BY i.rack DESC, i.seq DESC
+    WITH i ORDER BY i.rack DESC, i.seq DESC LIMIT $depth
     // @include review/_stands
     RETURN i LIMIT $limit
   }

@@ -35,6 +35,9 @@ CALL () {
   SET s = row.state, n += row.present
   FOREACH (_ IN CASE WHEN row.state.promoted_via IS NULL THEN [] ELSE [1] END | SET n:Fact)
   FOREACH (_ IN CASE WHEN row.state.promoted_via IS NULL THEN [1] ELSE [] END | REMOVE n:Fact)
+  // For the colours in Neo4j Browser.
+  FOREACH (_ IN CASE WHEN n.status IN ['superseded', 'retracted'] THEN [1] ELSE [] END | SET n:Retired)
+  FOREACH (_ IN CASE WHEN n.status = 'active' THEN [1] ELSE [] END | REMOVE n:Retired)
 }
 CALL () {
   UNWIND $edits AS row

@@ -29,7 +29,7 @@ def test_accepting_leaves_the_loser_shadowed_and_closes_for_good(kb, conflict):
     settled = resolve(kb, conflict, "accept", note="As agreed")
     assert (settled.status, settled.resolution_chosen, settled.open) == ("override", "accept", False)
     assert ids(kb.resolve("/db/engine").ranked) == [conflict.a, conflict.b]
-    assert "settled by accept. As agreed." in str(kb.why(conflict.b))
+    assert "settled against it. As agreed." in str(kb.why(conflict.b))
     with pytest.raises(doxa.FailedPrecondition, match="closed as override"):
         kb.resolve_conflict(conflict.id, "defer")
 

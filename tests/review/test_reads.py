@@ -3,6 +3,7 @@
 import pytest
 
 import doxa
+from doxa.formats.views import layout, words
 from tests.behaviour.helpers import facts
 from tests.review.conftest import ANA, HOSTILE
 
@@ -78,6 +79,14 @@ def test_holdings_are_what_stood_newest_first_in_pages(story):
     (hers,) = (each for each in kb.holdings(scope=ANA) if each.item.scope)
     assert (hers.author, hers.token, hers.sources[0].source) == ("planner", "owner", HOSTILE)
     assert kb.holdings(kind="decision")[0].quotes == {s.law.id: "Local law applies"}
+
+
+def test_the_many_leaves_of_a_hub_share_a_frame_and_an_arrow():
+    leaves = [f"leaf{n}" for n in range(30)]
+    (group,) = layout.groups(
+        ["hub", *leaves], [words.Arrow(each, "hub", "rests on", "plain") for each in leaves]
+    )
+    assert (len(group.frames), len(group.curves), len(set(group.corners.values()))) == (1, 1, 31)
 
 
 def test_the_terminal_shows_a_tree_and_a_timeline_and_only_text(story, run):

@@ -3,9 +3,9 @@
 import pytest
 
 import doxa
-from tests.behaviour.helpers import rent, sound
+from tests.behaviour.helpers import facts, rent, sound
 from tests.behaviour.test_wisdom import weak
-from tests.review.conftest import tell
+from tests.review.conftest import ANA, BO, tell
 
 
 def state(kb, as_of=None):
@@ -58,7 +58,7 @@ def test_every_verdict_does_something_and_can_be_undone(kb, run, make):
     assert kb.docket().total == 1
     for key in CASES[make]:
         output = run("review", keys=f"{key}u").output
-        assert ("Undone." in output, "Not possible" in output, "Nothing was" in output) == (
+        assert ("Undone:" in output, "Not possible" in output, "Nothing was" in output) == (
             True,
             False,
             False,
@@ -110,6 +110,58 @@ def test_a_dismissed_pair_is_not_raised_again(kb, run):
     kb.settle()
     assert run("review").output == "Nothing waits for review.\n"
     assert len(kb.items(kind="claim", status="active")) == 4
+
+
+def test_a_persons_dispute_does_not_take_what_others_share(kb, run):
+    shared = kb.assert_at("/api", "REST", arc="LOCAL", falsifiable_if="It is not")
+    kb.assert_at("/api", "gRPC", scope=ANA)
+    assert "Not possible" in run("review", "--scope", "user_id=ana", keys="b").output
+    assert kb.resolve("/api").winner.id == shared.id
+
+
+def test_what_would_fall_includes_narrower_scopes_and_a_reader_is_refused(kb, run):
+    kb.assert_at("/budget", "Fits", depends_on=rent(kb, 900, source="lease").id, scope=BO)
+    rent(kb, 950, source="bank")
+    assert "flags /budget: Fits" in run("review").output
+    reader = kb.create_token(f"{kb.project}-reader", projects=kb.project)
+    with pytest.raises(doxa.PermissionDenied, match="role review"):
+        run("review", DOXA_TOKEN=reader.secret)
+
+
+def test_an_undo_leaves_a_true_history_and_the_conflict_as_it_was(kb, run):
+    flag(kb)
+    kb.resolve_conflict(kb.conflicts()[0].id, "defer", note="Wait for May")
+    budget = kb.resolve("/budget").winner
+    before = kb.why(budget.id).links
+    run("review", keys="au")
+    health = [
+        [each for each in moment.changes if each.startswith(("Live", "Chall"))]
+        for moment in kb.history(budget.id).moments
+    ]
+    assert health[-2:] == [["Live again."], ["Challenged."]]
+    assert kb.why(budget.id).links == before
+    assert [(each.status, each.resolution_note) for each in kb.conflicts()] == [("deferred", "Wait for May")]
+
+
+def test_flags_whose_grounds_are_erased_or_back_are_reopened_rightly(service, kb, run):
+    grounds = facts(kb, "kiln")
+    kb.assert_at("/plan", "Fire it", depends_on=[each.id for each in grounds])
+    kb.erase(grounds[0].id)
+    kb.erase(grounds[1].id)
+    before = state(kb)
+    assert "Undone:" in run("review", keys="au").output
+    assert state(kb) == before
+    (lifted,) = kb.retract(grounds[2].id).conflicts
+    kb.resolve_conflict(lifted.id, "accept")
+    kb.reinstate(grounds[2].id)
+    with pytest.raises(doxa.FailedPrecondition, match="stands again"):
+        kb.reopen(lifted.id)
+
+    source, copy = service.client(), service.client()
+    assertions(source)
+    source.resolve_conflict(id := source.conflicts()[0].id, "dismiss")
+    copy.import_project(source.export_project())
+    assert copy.conflict(copy.reopen(id).id).open
 
 
 def test_what_cannot_be_undone_is_refused(kb):

@@ -13,12 +13,12 @@ from rich.tree import Tree
 
 from doxa.cli.layout import line, state_of, table, text, wording
 from doxa.formats.views import words
-from doxa.model.enums import LinkKind
+from doxa.model.enums import LinkKind, Status
 from doxa.model.results import Explanation, Item, Link, excerpt
 from doxa.model.review import Docket, History, Holding, Picture
 from doxa.model.time import spell
 
-_DEEPEST = 12
+_DEEPEST = 12  # levels; below them, only what has fallen is named
 _NAMED = re.compile(r"\(([a-z]{3}_[0-9a-f]{12})\)")
 
 Parts = Iterator[RenderableType]
@@ -67,6 +67,11 @@ def _why(explanation: Explanation) -> Parts:
         branch = tree.add(line(reason))
         if (named := _NAMED.findall(reason)) and named[-1] in items and named[-1] not in opened:
             grow(branch, named[-1], 1)
+    named_so_far = {root.id, *opened, *(link.target for id in opened for link in below[id].values())}
+    beneath = {link.target for link in explanation.links if link.kind == LinkKind.DEPENDS_ON}
+    for id in sorted(filter(None, beneath - named_so_far)):
+        if items[id].status != Status.ACTIVE:
+            tree.add(text("Further down, it rests on ") + labelled(items[id]))
     yield tree
     if explanation.truncated:
         yield text("There is more than is shown; ask why of the items above.", "dim")
@@ -88,7 +93,11 @@ def _timeline(history: History) -> Parts:
             )
             for change in each.changes:
                 grid.add_row(text("│", "dim"), line(f"  {change}"))
-    yield grid if grid.row_count else text("Nothing has happened there.")
+    yield (
+        grid
+        if grid.row_count
+        else text("Nothing has happened at exactly that path, in this scope; try --include-narrower.")
+    )
 
 
 def grounds(held: Holding) -> Iterator[str]:
@@ -114,7 +123,14 @@ def grounds(held: Holding) -> Iterator[str]:
 
 def _holdings(rows: Iterable[Holding]) -> Parts:
     cells = (
-        (each.item.id, each.item.kind, state_of(each.item), "\n  ".join([wording(each.item), *grounds(each)]))
+        (
+            each.item.id,
+            each.item.kind,
+            state_of(each.item),
+            Text("\n").join(
+                [line(wording(each.item)), *(line(f"  {note}", "dim") for note in grounds(each))]
+            ),
+        )
         for each in rows
     )
     yield table(["id", "kind", "state", "text"], cells, "Nothing stands.")
@@ -129,7 +145,7 @@ def _picture(picture: Picture) -> Parts:
 
 def _docket(docket: Docket) -> Parts:
     cells = (
-        (case.id, case.weight, "\n".join(wording(each.item) for each in case.sides[:2]))
+        (case.id, case.weight, Text("\n").join(line(wording(each.item)) for each in case.sides[:2]))
         for case in docket.cases
     )
     yield table(["id", "weight", "text"], cells, "Nothing waits for review.")

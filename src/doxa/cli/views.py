@@ -17,7 +17,7 @@ from doxa.client.blocking import Client
 from doxa.client.calls import saving
 from doxa.formats.views.mermaid import mermaid
 from doxa.model import limits
-from doxa.model.errors import FailedPrecondition, PermissionDenied, Unavailable
+from doxa.model.errors import FailedPrecondition, InvalidArgument, PermissionDenied, Unavailable
 from doxa.model.gates import check_project
 from doxa.settings import CYPHER, Settings
 
@@ -39,6 +39,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def graph(project: str, output: Path | None, as_mermaid: bool, limit: int | None, **view: Any) -> None:
     """Draw the project, the subtree under a path, or the neighbourhood of an item."""
     as_mermaid = as_mermaid or (output is not None and output.suffix.lower() in _MERMAID)
+    _check_suffix(None if as_mermaid else output)
     with Client(project) as kb:
         limit = 30 if limit is None and as_mermaid else limit
         focus = None if (focus := view.pop("focus")) == "/" else focus
@@ -73,6 +74,7 @@ def report(project: str, output: Path | None, as_of: Any, scope: Any, whole: boo
     """Write one page for an auditor. Exits with 1 if the chain of checkpoints is broken."""
     from doxa.formats.views.pages import Report, report_page
 
+    _check_suffix(output)
     cut = []
 
     def first(name: str, rows: Iterable[Any]) -> list[Any]:
@@ -134,6 +136,11 @@ def browser(project: str | None, launch: bool) -> None:
         import webbrowser
 
         webbrowser.open(url)
+
+
+def _check_suffix(path: Path | None) -> None:
+    if path and path.suffix.lower() not in ("", ".html", ".htm"):
+        raise InvalidArgument(f"This writes a page of HTML; name it {path.with_suffix('.html')}.")
 
 
 def _scopes(given: Any) -> list[dict[str, str]]:

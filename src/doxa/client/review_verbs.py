@@ -22,7 +22,9 @@ def picture(
     return one("GetPicture", reading(review.GetPicture, locals()), "picture", Picture)
 
 
-def history(target: str, *, scope: Scopes | None = None, as_of: AsOf | None = None) -> Call[History]:
+def history(
+    target: str, *, scope: Scopes | None = None, include_narrower: bool = False, as_of: AsOf | None = None
+) -> Call[History]:
     """What happened to an item and its other versions, or at a path, and who did it."""
     return one("GetHistory", reading(review.GetHistory, locals()), "history", History)
 

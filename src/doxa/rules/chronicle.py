@@ -62,15 +62,24 @@ def disputed(id: str, conflict: Conflict) -> str:
     name = f"The flag {conflict.id}" if flag else f"The conflict {conflict.id} with {other}"
     note = f" {conflict.resolution_note}" if conflict.resolution_note else ""
     if conflict.open:
-        verdict = conflict.resolution_chosen
+        chosen = conflict.resolution_chosen
         return (
-            f"{name}: {verdict.replace('_', ' ')}.{note}" if verdict else f"{name} is open. {conflict.reason}"
+            f"{name}: {chosen.replace('_', ' ')}.{note}" if chosen else f"{name} is open. {conflict.reason}"
         )
     if conflict.resolution_chosen is None:
-        return f"{name} was settled by rule. {conflict.reason}" if conflict.outcome else f"{name} lapsed."
+        return (
+            f"{name} was settled by rule. {conflict.reason}"
+            if conflict.outcome
+            else f"{name} ended, as a side had gone."
+        )
     if flag:
         return f"{name} was lifted.{note}"
-    if conflict.resolution_chosen in (Choice.ACCEPT, Choice.PROMOTE):
-        won = (conflict.resolution_chosen == Choice.ACCEPT) == (conflict.a == id)
-        return f"{name} was settled {'in its favour' if won else 'against it'}.{note}"
-    return f"{name} was {conflict.status}.{note}"
+    return f"{name} was {verdict(id, conflict)}.{note}"
+
+
+def verdict(id: str, conflict: Conflict) -> str:
+    """What a reviewer's verdict means for the side with this id."""
+    if conflict.resolution_chosen not in (Choice.ACCEPT, Choice.PROMOTE):
+        return "dismissed" if conflict.resolution_chosen == Choice.DISMISS else "settled by a synthesis"
+    won = (conflict.resolution_chosen == Choice.ACCEPT) == (conflict.a == id)
+    return "settled in its favour" if won else "settled against it"

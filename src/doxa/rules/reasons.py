@@ -6,6 +6,7 @@ from doxa.model.enums import Detection, Health, Kind, Layer, LinkKind, Outcome, 
 from doxa.model.results import Conflict, Explanation, Item, excerpt
 from doxa.model.time import spell
 from doxa.rules import confidence
+from doxa.rules.chronicle import verdict
 
 _DRAWN = {
     LinkKind.SYNTHESIZED_FROM: "Drawn from",
@@ -52,8 +53,10 @@ def of(explanation: Explanation) -> Iterator[str]:
             if other.id not in disputed:  # or its conflict says why
                 cause = "" if item.decision else f", for {link.reason}"
                 yield f"{'Supersedes' if newer else 'Gives way to'} {_quote(other)}{cause}."
+    reopened = {(each.a, each.b, each.cause) for each in explanation.conflicts if each.open}
     for conflict in explanation.conflicts:
-        yield from _dispute(item, conflict, others)
+        if conflict.open or (conflict.a, conflict.b, conflict.cause) not in reopened:
+            yield from _dispute(item, conflict, others)
     flagged = any(c.open and c.effect and c.b == item.id for c in explanation.conflicts)
     if item.health == Health.CHALLENGED and not flagged:
         yield "Challenged, because something that it rests on is in doubt."
@@ -142,8 +145,7 @@ def _dispute(item: Item, conflict: Conflict, others: Mapping[str, Item]) -> Iter
     elif conflict.open:
         yield f"In open conflict with {other}. {conflict.reason}"
     elif conflict.resolution_chosen:
-        side = "a" if leads else "b"
-        yield f"Was side {side} against {other}, settled by {conflict.resolution_chosen}.{_said(conflict)}"
+        yield f"Its conflict with {other} was {verdict(item.id, conflict)}.{_said(conflict)}"
     elif conflict.outcome == Outcome.QUARANTINE:
         yield f"{'Was challenged by' if leads else 'Clashes with'} {other}. {conflict.reason}"
     elif conflict.outcome and item.scope != others[conflict.b if leads else conflict.a].scope:

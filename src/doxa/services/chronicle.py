@@ -21,14 +21,15 @@ from doxa.store.graph import Graph
 
 def history(graph: Graph, caller: Caller, request: GetHistory) -> History:
     snapshot, target, view = graph.snapshot(caller.project, request.view.as_of), request.target, request.view
-    wanted: Row = {"id": None, "paths": [], "files": []}
+    wanted: Row = {"id": None, "topic": None, "files": []}
     if is_path(target):
-        scopes: tuple[str, ...] | None = sight.named_scopes(snapshot, view)
-        for scope in scopes or ():
-            wanted["paths"].append(names.path_uid(caller.project, scope, target))
-            wanted["files"] += (
-                names.filed(caller.project, each, scope, target) for each in (Kind.DECISION, Kind.VARIANT_SET)
-            )
+        scopes = sight.scopes_of(snapshot, view)
+        wanted["topic"] = names.prefix(caller.project) + target
+        wanted["files"] = [
+            names.filed(caller.project, drawer, scope, target)
+            for drawer in (Kind.DECISION, Kind.VARIANT_SET)
+            for scope in scopes or sight.every_scope(snapshot)
+        ]
     else:
         item = lookups.named(snapshot, Get(id=target, view=view), snapshot.rows("items/get", ids=[target]))
         wanted["id"], scopes = target, lookups.scopes_for_id(snapshot, view)

@@ -73,7 +73,13 @@ def _links(id: str, row: Row) -> Iterator[Link]:
         yield Link(kind=LinkKind(type), origin=id, target=target, strength=confidence)
     for cited in row["cites"]:
         yield Link(kind=LinkKind.CITES, origin=id, target=cited)
-    for target, path in row["rests_on"]:
+    # The edges of a retired item are closed, so its state says which of them count.
+    rests_on = {
+        (target, path)
+        for target, path in row["rests_on"]
+        if (path or target) in row["state"].get("depends_on", ())
+    }
+    for target, path in rests_on:
         if row["item"].get("layer") != Layer.WISDOM or target not in row["state"].get("evidence", ()):
             yield Link(kind=LinkKind.DEPENDS_ON, origin=id, target=target, path=path)
         elif row["item"]["kind"] == Kind.COMMITMENT and not any(

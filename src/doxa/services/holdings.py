@@ -15,6 +15,8 @@ from doxa.store import names, rows
 from doxa.store.graph import Graph
 from doxa.store.snapshot import Snapshot
 
+_GROUNDS = 5  # of a proposal are shown with it
+
 
 class Entry(NamedTuple):
     id: str
@@ -47,9 +49,10 @@ def newest(
     limit: int,
     before: int = 0,
     valid_at: datetime | None = None,
+    depth: int = 2**40,
 ) -> list[Entry]:
-    """Those that stand, newest first: up to `limit` of each kind."""
-    wanted = scan.newest(snapshot, kinds, scopes, limit) | ({"before": before} if before else {})
+    """Those that stand, newest first: up to `limit` of each kind, among the newest `depth`."""
+    wanted = scan.newest(snapshot, kinds, scopes, depth) | ({"before": before} if before else {})
     facts_only = Kind.FACT in kinds and Kind.CLAIM not in kinds
     filters = {"limit": limit, "facts_only": facts_only, "valid_at": rows.micros(valid_at)}
     return list(map(Entry._make, snapshot.rows("review/standing", **wanted, **filters)))
@@ -77,24 +80,31 @@ def docket(graph: Graph, caller: Caller, request: GetDocket) -> Docket:
         each.id: each for each in map(rows.conflict_from, snapshot.rows("conflicts/get", ids=list(weights)))
     }
     pending = newest(snapshot, [Kind.PROPOSED_BELIEF], scopes, limits.PAGE)
-    proposals = by_id(snapshot, (each.id for each in reversed(pending)), scopes)
+    proposals = by_id(snapshot, (each.id for each in pending[::-1][: request.limit]), scopes)
     named = [id for each in found.values() for id in (each.a, each.b)]
     held = by_id(
-        snapshot, [*named, *(id for each in proposals.values() for id in each.item.evidence)], scopes
+        snapshot,
+        [*named, *(id for each in proposals.values() for id in each.item.evidence[:_GROUNDS])],
+        scopes,
     )
     cases = [
-        Case(id=id, conflict=found[id], sides=[held[found[id].a], held[found[id].b]], weight=weight)
+        Case(
+            id=id,
+            conflict=found[id],
+            sides=[held[each] for each in dict.fromkeys((found[id].a, found[id].b))],
+            weight=weight,
+        )
         for id, weight in weights.items()
         if id in found and found[id].a in held and found[id].b in held  # unless it has just been erased
     ]
     cases += (
-        Case(id=id, sides=[each, *(held[fact] for fact in each.item.evidence if fact in held)])
+        Case(id=id, sides=[each, *(held[fact] for fact in each.item.evidence[:_GROUNDS] if fact in held)])
         for id, each in proposals.items()
     )
     cases.sort(key=lambda case: case.conflict is not None and case.conflict.status != ConflictStatus.ACTIVE)
     return Docket(
         revision=snapshot.revision,
         moment=snapshot.moment,
-        total=total + len(proposals),
+        total=total + len(pending),
         cases=cases[: request.limit],
     )

@@ -11,14 +11,14 @@ from doxa.model.gates import is_path
 from doxa.model.requests import Get
 from doxa.model.results import Link
 from doxa.model.review import STATEMENTS, GetPicture, Holding, Picture
-from doxa.model.scope import scope_digest, visible_from
+from doxa.model.scope import visible_from
 from doxa.services import holdings, lookups, scan, sight
 from doxa.store import names, rows
 from doxa.store.graph import Graph
 from doxa.store.snapshot import Snapshot
 
 _LINKS = 100  # of each kind are read for one item
-_COUNTED = 1_000  # of each kind, to say how much was left out
+_COUNTED = 1_000  # of each kind are looked through, and counted to say how much was left out
 _FIRST = (Kind.DECISION, *STATEMENTS, Kind.PROPOSED_BELIEF, Kind.VARIANT_SET)
 _LAST = (Kind.DOCUMENT, Kind.UTTERANCE, Kind.EVENT)
 _STRUCTURE = frozenset(LinkKind) - {LinkKind.DERIVED_FROM}  # sources are on an item's card
@@ -113,7 +113,9 @@ def _project(choice: _Choice, request: GetPicture) -> None:
     choice.take(row["state"][side] for row in found for side in "ab")
 
     def newest(kinds: Sequence[Kind]) -> list[str]:
-        entries = holdings.newest(snapshot, kinds, scopes, limit, valid_at=request.view.valid_at)
+        entries = holdings.newest(
+            snapshot, kinds, scopes, limit, valid_at=request.view.valid_at, depth=_COUNTED
+        )
         return list(_in_turn([each.id for each in entries if each.kind == kind] for kind in kinds))
 
     choice.take(statements := newest(_FIRST), 0.6)
@@ -126,7 +128,7 @@ def _project(choice: _Choice, request: GetPicture) -> None:
 
 def _subtree(choice: _Choice, request: GetPicture, path: str) -> list[str]:
     snapshot, project = choice.snapshot, choice.snapshot.project
-    scopes = choice.scopes or [scope_digest({}), *sight.narrower(snapshot, [{}])]
+    scopes = choice.scopes or sight.every_scope(snapshot)
     drawers = (Kind.DECISION, Kind.VARIANT_SET)
     files = [names.subtree(names.filed(project, each, scope, path)) for each in drawers for scope in scopes]
     where = {"topics": names.subtree(names.prefix(project) + path), "files": files, "path": path}

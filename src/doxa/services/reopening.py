@@ -1,7 +1,10 @@
 """Undoing a reviewer's verdict on a conflict or a proposal, as a new change."""
 
-from doxa.model.enums import Choice, ConflictStatus, Duty, EventType, Kind, ProposalStatus, Status
+from typing import Any
+
+from doxa.model.enums import Choice, ConflictStatus, Duty, EventType, Health, Kind, ProposalStatus, Status
 from doxa.model.errors import FailedPrecondition
+from doxa.model.gates import is_path
 from doxa.model.ledger_requests import Reinstate
 from doxa.model.results import Conflict, Item
 from doxa.model.review import Reopen
@@ -14,7 +17,8 @@ from doxa.store.draft import Draft
 from doxa.store.held import Held
 
 _AS_FOUND = {"detection", "score", "reason", "path", "cause", "effect", "similarity_score"}
-_SAID = ("resolution_chosen", "resolution_evidence", "resolution_note", "experiment_protocol")
+_RULED = {"status", "resolution_chosen", "resolution_evidence", "resolution_note", "steelman_of_opponent"}
+_RULED |= {"experiment_protocol", "experiment_result"}
 
 
 def reopen(claims: Claims, draft: Draft, request: Reopen) -> Conflict | Held:
@@ -29,13 +33,14 @@ def reopen(claims: Claims, draft: Draft, request: Reopen) -> Conflict | Held:
             f"No reviewer has ruled on {conflict.id}; to undo what a rule did, use reinstate."
         )
     draft.load([conflict.a, conflict.b])
-    return _resume(draft, conflict) if conflict.open else _open_anew(claims, draft, conflict, request)
-
-
-def _resume(draft: Draft, conflict: Conflict) -> Conflict:
-    draft.put_conflict(
-        conflict := conflict.model_copy(update={"status": ConflictStatus.ACTIVE, **dict.fromkeys(_SAID)})
-    )
+    (row,) = draft.rows("conflicts/get", ids=[conflict.id])
+    earlier = row["since"] - 1  # an imported verdict has nothing before it
+    was = dict.fromkeys(_RULED) | {"status": ConflictStatus.ACTIVE}
+    for each in draft.rows("conflicts/get", ids=[conflict.id], revision=earlier):
+        was = rows.conflict_from(each).model_dump(include=_RULED)
+    if not conflict.open:
+        return _open_anew(claims, draft, conflict, was, earlier, request)
+    draft.put_conflict(conflict := conflict.model_copy(update=was))
     draft.log(
         EventType.CONFLICT_DETECTED,
         conflict,
@@ -47,15 +52,21 @@ def _resume(draft: Draft, conflict: Conflict) -> Conflict:
     return conflict
 
 
-def _open_anew(claims: Claims, draft: Draft, closed: Conflict, request: Reopen) -> Conflict:
+def _open_anew(
+    claims: Claims, draft: Draft, closed: Conflict, was: dict[str, Any], earlier: int, request: Reopen
+) -> Conflict:
     """Under a new id, since a past read must still find the old one closed."""
     a, b, flag = draft.held[closed.a], draft.held[closed.b], conflicts.is_flag(closed)
-    (row,) = draft.rows("conflicts/get", ids=[closed.id])
-    (then,) = draft.rows("items/get", ids=[b.id], revision=row["conflict"]["closed"] - 1)
-    before = rows.item_from(then, None)
+    before = next(
+        (rows.item_from(row, None) for row in draft.rows("items/get", ids=[b.id], revision=earlier)), b.item
+    )
     losers = [each for each in (a, b) if each.item.retired_at == closed.resolved_at]
     gone = [each.id for each in ([b] if flag else [a, b]) if each.item.retired_at and each not in losers]
-    twins = [each.id for each in draft.open_conflicts(b) if {each.a, each.b} == {a.id, b.id}]
+    twins = [
+        each.id
+        for each in draft.open_conflicts(b)
+        if ({each.a, each.b}, each.cause) == ({a.id, b.id}, closed.cause)
+    ]
     raised = (
         closed.resolution_chosen == Choice.PROMOTE
         and stage.compete(a.item, b.item)
@@ -67,17 +78,29 @@ def _open_anew(claims: Claims, draft: Draft, closed: Conflict, request: Reopen) 
         f"was settled by promoting {b.id}, and an arc never falls; retract it instead": raised,
         f"has lost {' and '.join(gone)} since; reinstate that first": gone,
         f"is open again already, as {''.join(twins)}": twins,
+        f"was about {closed.cause}, which stands again; there is nothing to flag": flag
+        and _recovered(draft, closed),
     }
     for refusal in (words for words, applies in refusals.items() if applies):
         raise FailedPrecondition(f"{closed.id} {refusal}.")
 
-    conflict = conflicts.found(draft, a.item, b.item, None, **closed.model_dump(include=_AS_FOUND))
+    conflict = conflicts.found(draft, a.item, b.item, None, **closed.model_dump(include=_AS_FOUND), **was)
     if flag:
         _unrest(draft, b, a, before)
         draft.journal.seeds.add(draft.uid(b.id))
     for loser in losers:
         undoing.reinstate(claims, draft, Reinstate(id=loser.id, reason=request.reason))
+    if draft.conflicts[conflict.id] != conflict and draft.conflicts[conflict.id].open:
+        draft.put_conflict(conflict)  # reinstating a side words the clash anew
     return draft.conflicts[conflict.id]
+
+
+def _recovered(draft: Draft, flag: Conflict) -> bool:
+    """Side `a` of an orphan's flag is what fell."""
+    fell = flag.cause if not is_path(flag.cause or "") else flag.a if flag.effect == Health.ORPHANED else None
+    draft.load(filter(None, [fell]))
+    item = draft.held[fell].item if fell and fell != flag.b and fell in draft.held else None
+    return item is not None and item.status == Status.ACTIVE and item.valid(draft.at) and not item.quarantined
 
 
 def _unrest(draft: Draft, dependent: Held, successor: Held, before: Item) -> None:

@@ -32,3 +32,7 @@ def named_scopes(reader: Reader, view: View) -> tuple[str, ...]:
 def narrower(reader: Reader, scopes: Sequence[Scope], limit: int = 2**31) -> list[str]:
     broader = [names.lookup(reader.project, scope_digest(each)) for each in scopes]
     return reader.rows("scopes/narrower", broader=broader, limit=limit)
+
+
+def every_scope(reader: Reader) -> list[str]:
+    return [scope_digest({}), *narrower(reader, [{}])]

@@ -29,7 +29,7 @@ class Item(StructuredNode):
     __optional_labels__ = (
         *("Utterance", "Event", "Document", "Passage", "Claim", "Fact"),
         *("Belief", "ProposedBelief", "Pattern", "Commitment", "ReasoningChain", "WorkingHypothesis"),
-        *("Assertion", "Decision", "VariantSet"),
+        *("Assertion", "Decision", "VariantSet", "Retired"),
     )
 
     uid = StringProperty(unique_index=True, required=True)

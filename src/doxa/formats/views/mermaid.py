@@ -5,8 +5,10 @@ import textwrap
 
 from doxa.formats.views import words
 from doxa.model.review import Picture
+from doxa.model.scope import pairs_of
 
-_SPECIAL = re.compile(r"[^\w ,.?!'-]|_")  # a code stands for each, so that text is never markup or Markdown
+# A code stands for each, so that text is never markup or Markdown. "direction LR" is a statement anywhere.
+_SPECIAL = re.compile(r"[^\w ,.?!'-]|_|(?<=direction) ")
 _ARROWS = {"conflict": "x==x", "flag": "-.->", "version": "-.->", "plain": "-->"}
 _COLOURS = {"conflict": "#c62828", "flag": "#b26a00"}
 _TONES = {
@@ -28,7 +30,9 @@ def mermaid(picture: Picture) -> str:
     lines = []
     for each in picture.holdings:
         more = [f"+{picture.beyond[each.item.id]} more"] if each.item.id in picture.beyond else []
-        heading = ", ".join([words.heading(each.item), *words.badges(each), *more])
+        heading = ", ".join(
+            [words.heading(each.item), *pairs_of(each.item.scope), *words.badges(each), *more]
+        )
         lines.append(
             f'{each.item.id}["<b>{_plain(heading)}</b><br>{_plain(each.item.text)}"]:::{words.tone(each)}'
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from doxa.model.enums import Detection, Health, LinkKind, ProposalStatus, Status
 from doxa.model.results import Item
-from doxa.model.review import Holding, Picture
+from doxa.model.review import Case, Holding, Picture
 
 # Control characters, and those that reorder the text around them.
 _UNSEEN = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -67,6 +67,15 @@ def tone(holding: Holding) -> str:
 def heading(item: Item) -> str:
     kind = "constraint" if item.constraint_of else item.kind.replace("_", " ")
     return f"{kind} {item.path}" if item.path else kind
+
+
+def roles(case: Case) -> list[str]:
+    """What to call each of its sides."""
+    if case.conflict is None:
+        return ["Proposed", *["From"] * (len(case.sides) - 1)]
+    if case.conflict.detection != Detection.CASCADING:
+        return ["A", "B"]
+    return ["Now" if case.sides[0].item.status == Status.ACTIVE else "Fallen", "Flagged"][-len(case.sides) :]
 
 
 def arrows(picture: Picture) -> list[Arrow]:
