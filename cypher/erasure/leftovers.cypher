@@ -11,6 +11,9 @@ CALL () {
     MATCH (n:Record {uid: uid}) USING INDEX SEEK n:Record(uid)
     RETURN n
     UNION ALL
+    UNWIND ['/Run', '/PrincipleSet'] AS label
+    MATCH (n:Record) USING INDEX SEEK n:Record(shelf, seq) WHERE n.shelf = $prefix + scope + label AND n.seq > 0 RETURN n
+    UNION ALL
     MATCH (n:Path) USING INDEX SEEK n:Path(uid) WHERE n.uid STARTS WITH $prefix + scope + '/' RETURN n
     UNION ALL
     MATCH (n:Registered) USING INDEX SEEK n:Registered(uid) WHERE n.uid STARTS WITH $prefix + 'entity/' + scope RETURN n

@@ -8,6 +8,9 @@ RETURN {
     + [(i)-[:SUPERSEDES]->(older:Document) | older.id]
     + [(i)-[:DERIVED_FROM]->(said) WHERE said.shelf IS NULL | said.id]
     + [(i)-[:PROMOTED_FROM]->(proposal:ProposedBelief) | proposal.id]
+    // What an inquiry drew from it may say anything that it did.
+    + [(i)<-[:DERIVED_FROM|DERIVED_FROM_EVIDENCE|PROMOTED_FROM]-(drawn)
+       WHERE drawn.origin IS NOT NULL AND drawn.layer IN ['wisdom', 'intelligence'] AND NOT $aged | drawn.id]
     + [(i)-[:CRYSTALLIZED_FROM]->(guess) | guess.id]
     + [(i)<-[e:CRYSTALLIZED_FROM]-(made) WHERE made.revision = e.since AND NOT $aged | made.id],
   claims: [(i)<-[e:DERIVED_FROM]-(claim) WHERE e.source IS NOT NULL | claim.id],

@@ -11,7 +11,7 @@ WHERE held.since <= $revision < held.until
 RETURN {
   item: CASE WHEN whole
              THEN i {.kind, .text, .path, .predicate, .scope, .at, .speaker, .thread, .position, .previous,
-                     .constraint_of, .summary, .title, .place, .templated, tags: s.tags,
+                     .constraint_of, .summary, .title, .place, .templated, .origin, tags: s.tags,
                      variant_set: s.variant_set} END,
   id: id, erased: i IS NULL, listed: i.shelf IS NOT NULL, extracted: s.extracted, since: i.revision, changed: held.since,
   retired: s.retired_at IS NOT NULL, valid_from: s.valid_from, valid_to: s.valid_to

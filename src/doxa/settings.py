@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import IO, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, Field, SecretStr, field_validator
+from pydantic import BaseModel, Field, NonNegativeFloat, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the queries inside the package; a checkout has them at its root.
 CYPHER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parents[1] / "cypher"
+
+_Price = tuple[NonNegativeFloat, NonNegativeFloat]  # dollars for a million tokens in, and out
 
 
 class Settings(BaseSettings):
@@ -52,10 +54,16 @@ class Settings(BaseSettings):
     anchor_key: SecretStr | None = None  # base58, or the JSON array that solana-keygen writes
     anchor_commitment: Literal["processed", "confirmed", "finalized"] = "confirmed"
 
-    # "provider:model", or with `llm_base_url` the name of a model on that OpenAI-compatible server.
+    # A provider, "provider:model" or, with `llm_base_url`, a model on that OpenAI-compatible server.
     llm: str | None = None
     llm_base_url: str | None = None
     llm_api_key: SecretStr | None = None
+    llm_command: str = "claude"  # for the provider "cli"
+    llm_background: bool = True  # the Custodian uses it too, and not only inquiries
+    llm_small: str | None = None  # an inquiry's other two sizes
+    llm_large: str | None = None
+    llm_prices: tuple[_Price, _Price, _Price] | None = None  # from small to large
+    llm_chunk: int = Field(default=40_000, ge=3_000, le=200_000)  # characters of data in one question
 
     @field_validator("home", "cache")
     @classmethod

@@ -12,6 +12,8 @@ from doxa.model import (
     admin,
     audit,
     enums,
+    inquiry,
+    inquiry_requests,
     ledger_requests,
     reports,
     requests,
@@ -27,7 +29,19 @@ from doxa.store.registry import Registry
 from doxa.wire.methods import METHODS, SERVICES
 from doxa.wire.v1 import enums_pb2, types_pb2
 
-MODELS = (results, reports, setup, requests, stage_requests, ledger_requests, audit, admin, review)
+MODELS = (
+    results,
+    reports,
+    setup,
+    requests,
+    stage_requests,
+    ledger_requests,
+    audit,
+    admin,
+    review,
+    inquiry,
+    inquiry_requests,
+)
 
 
 def test_health_follows_neo4j(service, monkeypatch):

@@ -18,6 +18,7 @@ NAMES = [
     "mcp",
     "limits",
     "review",
+    "inquiry",
 ]
 
 

@@ -24,10 +24,10 @@ class Stack:
 
 
 @contextmanager
-def stack():
+def stack(**options):
     """Doxa as `doxa up` starts it, in a new home."""
     with tempfile.TemporaryDirectory(prefix="doxa-benchmark-") as home:
-        settings = Settings(home=Path(home))
+        settings = Settings(home=Path(home), **options)
         try:
             yield Stack(settings, local.up(settings))
         finally:

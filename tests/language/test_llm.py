@@ -67,8 +67,8 @@ def test_the_request_keeps_user_text_apart_from_the_instructions(server, llm):
     (request,) = server.requests
     assert (request.path, request.authorization) == ("/v1/chat/completions", f"Bearer {KEY}")
     assert request.body["model"] == llm.name == "scripted"
-    assert [message["role"] for message in request.body["messages"]] == ["system", "user"]
-    assert request.body["tools"][0]["function"]["parameters"]["required"] == ["city"]
+    assert [message["role"] for message in request.body["messages"]][-2:] == ["system", "user"]
+    assert ("tools" in request.body, '"required": ["city"]' in request.instructions) == (False, True)
     assert request.data == {"text": PRIVATE}
     assert request.instructions.startswith("Name the city.")
     assert "4711" not in request.instructions
@@ -95,7 +95,12 @@ def test_an_invalid_answer_gets_a_second_chance(server, llm):
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
-    [(401, "HTTP 401"), (500, "HTTP 500"), ({"town": PRIVATE}, "Retries"), (PRIVATE, "Retries")],
+    [
+        (401, "HTTP 401"),
+        (500, "HTTP 500"),
+        ({"town": PRIVATE}, "city: Field required"),
+        (PRIVATE, "not one JSON"),
+    ],
 )
 def test_a_failure_names_its_cause_and_nothing_private(server, llm, caplog, answer, cause):
     caplog.set_level(logging.INFO)

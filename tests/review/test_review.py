@@ -132,14 +132,14 @@ def test_an_undo_leaves_a_true_history_and_the_conflict_as_it_was(kb, run):
     flag(kb)
     kb.resolve_conflict(kb.conflicts()[0].id, "defer", note="Wait for May")
     budget = kb.resolve("/budget").winner
-    before = kb.why(budget.id).links
+    before = [link for link in kb.why(budget.id).links if link.origin == budget.id]
     run("review", keys="au")
     health = [
         [each for each in moment.changes if each.startswith(("Live", "Chall"))]
         for moment in kb.history(budget.id).moments
     ]
     assert health[-2:] == [["Live again."], ["Challenged."]]
-    assert kb.why(budget.id).links == before
+    assert [link for link in kb.why(budget.id).links if link.origin == budget.id] == before
     assert [(each.status, each.resolution_note) for each in kb.conflicts()] == [("deferred", "Wait for May")]
 
 

@@ -32,7 +32,9 @@ def _project(help: str, *, required: bool = False) -> Callable[[F], F]:
 
 @click.command()
 @_project("The project that calls mean unless they name one.")
-@click.option("--tools", default="memory,stage", show_default=True, help="Any of memory, stage and wisdom.")
+@click.option(
+    "--tools", default="memory,stage", show_default=True, help="Any of memory, stage, wisdom and inquiry."
+)
 @click.option("--agent", envvar="DOXA_AGENT", show_envvar=True, help="Who is writing; the host by default.")
 @click.option("--http", is_flag=True, help="Serve streamable HTTP on 127.0.0.1, and not stdio.")
 @click.option(

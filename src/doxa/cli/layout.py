@@ -41,7 +41,9 @@ def line(value: str, style: str = "") -> Text:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Table | Text:
     columns = (
-        Column(name, no_wrap=name not in ("text", "query", "counts", "error", "aliases"), overflow="fold")
+        Column(
+            name, no_wrap=name not in ("text", "query", "counts", "error", "aliases", "goal"), overflow="fold"
+        )
         for name in headings
     )
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 from doxa.cli.layout import clash, described, fields, listed, state_of, table, text
 from doxa.cli.stage_tables import Parts, event_table, item_table
+from doxa.formats.views import runs
 from doxa.model.admin import Condition, Token
 from doxa.model.audit import (
     Audit,
@@ -18,6 +19,7 @@ from doxa.model.audit import (
     Reconciliation,
 )
 from doxa.model.enums import Layer
+from doxa.model.inquiry import Circuit
 from doxa.model.results import Hits
 
 
@@ -129,6 +131,22 @@ def _condition(condition: Condition) -> Parts:
     )
 
 
+def _circuit(circuit: Circuit) -> Parts:
+    yield text(f"{circuit.domain}, version {circuit.version}, made by {circuit.made_by or 'Doxa'}", "bold")
+    moved = sorted(circuit.drift.items(), key=lambda each: -abs(each[1]))
+    yield table(
+        ["weight", "now", "drift"],
+        ((name, circuit.weights[name], by) for name, by in moved),
+        "No weight has drifted.",
+    )
+    cells = (
+        (tool, circuit.thresholds[tool], baseline, circuit.success.get(tool, ""))
+        for tool, baseline in sorted(circuit.baselines.items())
+    )
+    yield table(["tool", "threshold", "baseline", "success"], cells, "")
+    yield from (text(f"The prompt of {tool}: {prompt}") for tool, prompt in circuit.prompts.items())
+
+
 LAYOUTS: dict[str, Callable[[Any], Parts]] = {
     **dict.fromkeys(["run_pass", "extract", "synthesize", "revise", "consensus", "trace", "propose"], _pass),
     **dict.fromkeys(["erase", "expire"], _erasure),
@@ -141,6 +159,9 @@ LAYOUTS: dict[str, Callable[[Any], Parts]] = {
     "snapshot": _summary,
     "create_token": _token,
     "health": _condition,
+    "run": lambda run: map(text, runs.lines(run)),
+    "runs": _columns("No runs.", "id", "started_at", "kind", "status", "cost", "goal"),
+    **dict.fromkeys(["circuit", "roll_back_circuit"], _circuit),
     "tokens": _columns("No tokens.", "name", "role", "projects", "scope", "tier", "rate", "revoked_at"),
     "links": _columns("No links.", "origin", "kind", "target", "strength", "reason"),
     "entities": _columns("No entities.", "name", "entity_type", "aliases", "scope"),

@@ -16,6 +16,7 @@ _COMMANDS = {  # those that are no verbs of the client, by module and function
         name: ("operations", name) for name in ("backup", "restore", "export", "reindex", "compact", "doctor")
     },
     **{name: ("views", name) for name in ("graph", "report", "browser")},
+    **{name: ("inquiry", name) for name in ("inquire", "learn", "generations", "optimize", "resume", "plot")},
     "review": ("review", "review"),
     "import": ("importing", "import_files"),
 }

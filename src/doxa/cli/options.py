@@ -220,6 +220,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "last": {"help": "Only this many checkpoints.", "type": int},
     "up_to": {"help": "The revision at which they end.", "type": int},
     "depth": {"help": "How many links to follow; 3 by default.", "type": int},
+    "version": {"help": "Of the circuit; 0 is how it ships.", "type": int},
     "cursor": {"help": "That of the last event seen.", "type": int},
 }
 _KIND = {"help": f"One of {_one_of(CommitmentKind)}."}

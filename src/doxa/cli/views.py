@@ -100,7 +100,7 @@ def report(project: str, output: Path | None, as_of: Any, scope: Any, whole: boo
             chain = kb.verify_chain(**{} if whole else span)
             cut += ["chain"] * (chain.checked < newest)
     page = report_page(project, _scopes(scope), Report(docket, beliefs, decisions, erasures, chain, cut))
-    _save(output := output or Path(f"{project}-report.html"), page)
+    save_page(output := output or Path(f"{project}-report.html"), page)
     click.echo(f"Saved {output}, as of revision {docket.revision}.")
     if cut:
         click.echo(f"It has only part of the {' and the '.join(cut)}; add --all for the rest.")
@@ -145,6 +145,11 @@ def _check_suffix(path: Path | None) -> None:
 
 def _scopes(given: Any) -> list[dict[str, str]]:
     return given if isinstance(given, list) else [given] if given else []
+
+
+def save_page(path: Path, parts: Iterable[str]) -> None:
+    _check_suffix(path)
+    _save(path, parts)
 
 
 def _save(path: Path, parts: Iterable[str]) -> None:

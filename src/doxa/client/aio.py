@@ -7,10 +7,19 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 import grpc
 import tenacity
 
-from doxa.client import admin_verbs, ledger_verbs, review_verbs, stage_verbs, upkeep_verbs, verbs
+from doxa.client import (
+    admin_verbs,
+    inquiry_verbs,
+    ledger_verbs,
+    review_verbs,
+    stage_verbs,
+    upkeep_verbs,
+    verbs,
+)
 from doxa.client.base import BaseClient, written_in
-from doxa.client.calls import Bulk, Call, Download, Pages, as_method, saving
+from doxa.client.calls import Bulk, Call, Download, Pages, Watched, as_method, saving
 from doxa.client.listing import AsyncListing
+from doxa.model.inquiry import Run
 from doxa.model.reports import Event
 from doxa.model.results import Written
 from doxa.wire.convert import decode
@@ -54,6 +63,22 @@ def _follow(
 ) -> Callable[Concatenate["AsyncClient", P], AsyncGenerator[Event, None]]:
     def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> AsyncGenerator[Event, None]:
         return self._listen(verb(*args, **options))
+
+    return as_method(verb, method)
+
+
+def _watch(verb: Callable[P, Watched]) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, Run]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **options: P.kwargs) -> Run:
+        watched, run = verb(*args, **options), None
+        with self._connected() as connection:
+            replies = self._start(connection, watched.call)
+            try:
+                async for reply in replies:
+                    run = watched.take(decode(reply))
+            finally:
+                replies.cancel()
+        assert run
+        return run
 
     return as_method(verb, method)
 
@@ -167,6 +192,16 @@ class AsyncClient(BaseClient):
     holdings = _list(review_verbs.holdings)
     docket = _call(review_verbs.docket)
     reopen = _call(review_verbs.reopen)
+
+    inquire = _watch(inquiry_verbs.inquire)
+    learn = _watch(inquiry_verbs.learn)
+    generations = _watch(inquiry_verbs.generations)
+    optimize = _watch(inquiry_verbs.optimize)
+    resume = _watch(inquiry_verbs.resume)
+    run = _call(inquiry_verbs.run)
+    runs = _list(inquiry_verbs.runs)
+    circuit = _call(inquiry_verbs.circuit)
+    roll_back_circuit = _call(inquiry_verbs.roll_back_circuit)
 
     create_token = _call(admin_verbs.create_token)
     tokens = _call(admin_verbs.tokens)

@@ -7,10 +7,19 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 import grpc
 import tenacity
 
-from doxa.client import admin_verbs, ledger_verbs, review_verbs, stage_verbs, upkeep_verbs, verbs
+from doxa.client import (
+    admin_verbs,
+    inquiry_verbs,
+    ledger_verbs,
+    review_verbs,
+    stage_verbs,
+    upkeep_verbs,
+    verbs,
+)
 from doxa.client.base import BaseClient, written_in
-from doxa.client.calls import Bulk, Call, Download, Pages, as_method, saving
+from doxa.client.calls import Bulk, Call, Download, Pages, Watched, as_method, saving
 from doxa.client.listing import Listing
+from doxa.model.inquiry import Run
 from doxa.model.reports import Event
 from doxa.model.results import Written
 from doxa.wire.convert import decode
@@ -52,6 +61,22 @@ def _follow(
         events = self._listen(verb(*args, **options))
         next(events)  # so that no write after this call is missed
         return events
+
+    return as_method(verb, method)
+
+
+def _watch(verb: Callable[P, Watched]) -> Callable[Concatenate["Client", P], Run]:
+    def method(self: "Client", /, *args: P.args, **options: P.kwargs) -> Run:
+        watched, run = verb(*args, **options), None
+        with self._connected() as connection:
+            replies = self._start(connection, watched.call)
+            try:
+                for reply in replies:
+                    run = watched.take(decode(reply))
+            finally:
+                replies.cancel()
+        assert run
+        return run
 
     return as_method(verb, method)
 
@@ -165,6 +190,16 @@ class Client(BaseClient):
     holdings = _list(review_verbs.holdings)
     docket = _call(review_verbs.docket)
     reopen = _call(review_verbs.reopen)
+
+    inquire = _watch(inquiry_verbs.inquire)
+    learn = _watch(inquiry_verbs.learn)
+    generations = _watch(inquiry_verbs.generations)
+    optimize = _watch(inquiry_verbs.optimize)
+    resume = _watch(inquiry_verbs.resume)
+    run = _call(inquiry_verbs.run)
+    runs = _list(inquiry_verbs.runs)
+    circuit = _call(inquiry_verbs.circuit)
+    roll_back_circuit = _call(inquiry_verbs.roll_back_circuit)
 
     create_token = _call(admin_verbs.create_token)
     tokens = _call(admin_verbs.tokens)

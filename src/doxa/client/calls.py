@@ -10,6 +10,7 @@ from typing import IO, Any, Generic, TypeVar
 from doxa.model import limits
 from doxa.model.errors import InvalidArgument
 from doxa.model.gates import Request
+from doxa.model.inquiry import Progress, Run
 from doxa.settings import private_file
 
 T = TypeVar("T")
@@ -24,6 +25,20 @@ class Call(Generic[T]):
     read: Callable[[Reply], T]
     timeout: float | None = None  # in place of the client's; infinity waits for ever
     upload: Callable[[], Iterable[bytes]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """A run, whose news comes until it stops."""
+
+    call: Call[Progress]
+    progress: Callable[[Progress], object] | None
+
+    def take(self, reply: Reply) -> Run | None:
+        news = self.call.read(reply)
+        if self.progress:
+            self.progress(news)
+        return news.run
 
 
 @dataclass(frozen=True, slots=True)

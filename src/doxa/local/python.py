@@ -1,5 +1,6 @@
 """Runs Doxa's own modules as children that follow a `Settings` object."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -26,4 +27,6 @@ def environment(settings: Settings) -> dict[str, str]:
 def _text(value: object) -> str:
     if isinstance(value, SecretStr):
         return value.get_secret_value()
+    if isinstance(value, tuple):
+        return json.dumps(value)
     return str(value.absolute() if isinstance(value, Path) else value)  # the child may run in another folder

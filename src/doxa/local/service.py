@@ -1,5 +1,6 @@
 """A home's gRPC service, as a background process."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,6 +55,7 @@ class RunningService:
             for name, value in self.process.environ().items()
             if name.startswith(python.PREFIX) and not (self.embedded and name.startswith("DOXA_NEO4J_"))
         }
+        found |= {name: json.loads(found[name]) for name in found.keys() & {"llm_prices"}}
         return {name: value for name, value in found.items() if name in Settings.model_fields}
 
     def stop(self) -> None:

@@ -13,7 +13,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from doxa.client.aio import AsyncClient
-from doxa.mcp import memory_tools, prompts, resources, stage_tools, wisdom_tools
+from doxa.mcp import inquiry_tools, memory_tools, prompts, resources, stage_tools, wisdom_tools
 from doxa.mcp.replies import BUDGET
 from doxa.mcp.starter import Starter
 from doxa.mcp.tool import Tool
@@ -32,6 +32,7 @@ TOOLSETS: dict[str, tuple[type[Tool], ...]] = {
     "memory": memory_tools.TOOLS,
     "stage": stage_tools.TOOLS,
     "wisdom": wisdom_tools.TOOLS,
+    "inquiry": inquiry_tools.TOOLS,
 }
 _INSTRUCTIONS = (
     "Doxa is this project's lasting memory. Look there before you answer or act on anything that may have "

@@ -421,3 +421,23 @@ class Role(_Word):
 
     def includes(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
+
+
+class Depth(_Word):
+    """How far an inquiry goes."""
+
+    QUICK = "quick"
+    STANDARD = "standard"
+    DEEP = "deep"
+
+
+class RunStatus(_Word):
+    """How a run of inquiry stands. Only COMPLETED is success; the first four can be resumed."""
+
+    RUNNING = "running"
+    WAITING = "waiting"  # for the agent's answer
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"  # the model could not be reached
+    COMPLETED = "completed"
+    FAILED = "failed"
+    OUT_OF_BUDGET = "out_of_budget"

@@ -42,7 +42,7 @@ from doxa.model.enums import (
 T = TypeVar("T")
 
 ERASED = "[erased]"
-_LINE_BREAKS = {0x85: "\\n", 0x2028: "\\n", 0x2029: "\\n"}  # those that JSON lets through
+LINE_BREAKS = {0x85: "\\n", 0x2028: "\\n", 0x2029: "\\n"}  # those that JSON lets through
 _CLASSES: dict[str, MemoryClass] = {
     **dict.fromkeys(KINDS[Layer.MEMORY], MemoryClass.EPISODIC),
     **dict.fromkeys((*KINDS[Layer.KNOWLEDGE], *KINDS[Layer.STAGE]), MemoryClass.SEMANTIC),
@@ -62,7 +62,7 @@ def excerpt(text: str) -> str:
 
 def quoted(text: str) -> str:
     """As a JSON string on one line, so that in a prompt it cannot pass for a label or a heading."""
-    return json.dumps(text, ensure_ascii=False).translate(_LINE_BREAKS)
+    return json.dumps(text, ensure_ascii=False).translate(LINE_BREAKS)
 
 
 class Result(BaseModel):

@@ -4,6 +4,7 @@ from collections.abc import Set
 from datetime import datetime
 
 from doxa.model.enums import KINDS, LAYERS, Kind, Layer, MemoryClass
+from doxa.model.inquiry import from_inquiry
 from doxa.model.requests import Recall
 from doxa.model.results import Item
 from doxa.rules import scoring
@@ -30,7 +31,8 @@ def kinds(request: Recall) -> set[Kind] | None:
 
 
 def passes(item: Item, request: Recall, kinds: Set[Kind] | None, now: datetime) -> bool:
-    on_request = item.extracted or item.templated or item.kind in (Kind.PROPOSED_BELIEF, Kind.DOCUMENT)
+    on_request = item.extracted or item.templated or item.kind == Kind.DOCUMENT
+    on_request = on_request or (item.kind == Kind.PROPOSED_BELIEF and not from_inquiry(item))
     return (
         (not on_request if kinds is None else item.kind in kinds)
         and (request.include_quarantined or not item.quarantined)

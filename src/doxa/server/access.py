@@ -17,19 +17,19 @@ _CALLS = {
     Role.READ: (
         "Recall Context Get Why ListItems ListConflicts ListLinks ListEntities ListRecalls Decay Feed Watch "
         "GetSnapshot Resolve ResolveTree ListPayloads GetConflict GetTrust GetImpact ListEvents Diff "
-        "ExportUsd CheckUsd ListProjects GetPicture GetHistory ListHoldings GetDocket",
+        "ExportUsd CheckUsd ListProjects GetPicture GetHistory ListHoldings GetDocket GetRun ListRuns",
         "GetOverview GetRedTeam GetStats GetBacklog GetHealth ListPasses ListAgents ListPredicates "
-        "ListErasures ListCheckpoints VerifyCheckpoint VerifyChain Check ExportProject",
+        "ListErasures ListCheckpoints VerifyCheckpoint VerifyChain Check ExportProject GetCircuit",
     ),
     Role.WRITE: (
         "Remember RememberMany Ingest Claim ClaimMany Retract Supersede Connect Reason Hypothesize Commit "
         "Crystallize Extract Consensus Trace DefineEntity AssertAt Promote Falsify Dispute CreateVariants "
-        "AddEvidence ResolveVariants Decide Reinstate Settle",
+        "AddEvidence ResolveVariants Decide Reinstate Settle Inquire Learn Generations Resume",
         "CreateProject Probe Tune",
     ),
     Role.REVIEW: (
         "ResolveConflict Accept Reject Quarantine Release Synthesize Revise Propose Reopen",
-        "Reconcile RunPass DefinePredicate RejectPredicate",
+        "Reconcile RunPass DefinePredicate RejectPredicate Optimize RollBackCircuit",
     ),
     Role.ADMIN: ("Erase", "Expire Configure DefineAgent RetryDead AnchorCheckpoint ImportProject"),
 }

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -78,8 +78,15 @@ class Handler:
 
     def _follow(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[Message]:
         with self._serving(context) as (token, metadata):
-            fields, _ = next(self._read(token, messages), ({}, 0))
-            with closing(self.route.answer(*self._admitted(token, metadata, fields))) as replies:
+            fields, size = next(self._read(token, messages), ({}, 0))
+            caller, request = self._admitted(token, metadata, fields)
+            # Event streams have a limit of their own.
+            slot = (
+                nullcontext()
+                if self.method.name == "Watch"
+                else self.door.throttle.slot(caller.project, "long", size)
+            )
+            with slot, closing(self.route.answer(caller, request)) as replies:
                 for reply in replies:
                     if not context.is_active():
                         return

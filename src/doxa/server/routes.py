@@ -1,17 +1,20 @@
 """Which use case answers each call. There is no logic here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from doxa.model import admin, requests, review
+from doxa.model import inquiry_requests as inquiry
 from doxa.model import ledger_requests as ledger
 from doxa.model import stage_requests as stage
 from doxa.model import upkeep_requests as upkeep
 from doxa.model.caller import Caller
 from doxa.model.enums import Duty
 from doxa.model.gates import Request
+from doxa.model.inquiry import Progress
 from doxa.model.results import Page, Written
 from doxa.server.wiring import Parts
 from doxa.services import (
@@ -100,6 +103,13 @@ def routes(parts: Parts) -> dict[str, Route]:
 
     def paged(model: type[Request], field: str, answer: Callable[..., Page[Any]], *given: Any) -> Route:
         return Route(model, lambda c, r: _page(field, answer(*given, c, r)))
+
+    def running(model: type[Request], start: Callable[..., Generator[Progress, None, None]]) -> Route:
+        def replies(caller: Caller, request: Request) -> Iterator[Reply]:
+            with closing(start(caller, request)) as news:
+                yield from ({"progress": each} for each in news)
+
+        return Route(model, replies)
 
     def plain(model: type[Request], change: Callable[..., Any]) -> Route:
         """A write with no model work to do before the lock."""
@@ -196,6 +206,16 @@ def routes(parts: Parts) -> dict[str, Route]:
         "ListHoldings": paged(review.ListHoldings, "holdings", holdings.page, graph),
         "GetDocket": single(review.GetDocket, "docket", holdings.docket, graph),
         "Reopen": plain(review.Reopen, partial(reopening.reopen, claims)),
+        # Inquiry
+        "Inquire": running(inquiry.Inquire, parts.runs.inquire),
+        "Learn": running(inquiry.Learn, parts.runs.learn),
+        "Generations": running(inquiry.Generations, parts.runs.generations),
+        "Optimize": running(inquiry.Optimize, parts.runs.optimize),
+        "Resume": running(inquiry.Resume, parts.runs.resume),
+        "GetRun": single(inquiry.Named, "run", parts.runs.get),
+        "ListRuns": paged(inquiry.ListRuns, "runs", parts.runs.page),
+        "GetCircuit": single(inquiry.GetCircuit, "circuit", parts.runs.circuit),
+        "RollBackCircuit": single(inquiry.RollBackCircuit, "circuit", parts.runs.roll_back),
         # Whole projects
         "CreateProject": plain(stage.CreateProject, tuning.create_project),
         "Tune": plain(stage.Tune, tuning.tune),

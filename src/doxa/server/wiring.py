@@ -10,6 +10,7 @@ import tenacity
 
 from doxa.anchor import load_anchor
 from doxa.custodian.worker import Custodian
+from doxa.inquiry.runs import Runs
 from doxa.language.embedder import load_embedder
 from doxa.language.extractor import load_extractor
 from doxa.language.judge import load_judge
@@ -67,6 +68,7 @@ class Parts:
     tokens: Tokens
     backups: Backups
     doctor: Doctor
+    runs: Runs
     features: list[str]
 
 
@@ -77,7 +79,11 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
         database = stack.enter_context(closing(Database(settings)))
         embedder, judge = load_embedder(settings), load_judge(settings)
         extractor, thorough = load_extractor(), Thorough(load_reranker(settings), embedder)
-        extractor, phraser = (LlmExtractor(llm, extractor), Phraser(llm)) if llm else (extractor, None)
+        extractor, phraser = (
+            (LlmExtractor(llm, extractor), Phraser(llm))
+            if llm and settings.llm_background
+            else (extractor, None)
+        )
         graph, registry = Graph(database, clock), Registry(database)
         tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
@@ -147,5 +153,6 @@ def assemble(settings: Settings, clock: Clock = time.now) -> Iterator[Parts]:
             Tokens(registry, clock),
             Backups(database, indexer, settings.home),
             Doctor(graph, indexer, index),
+            Runs(claims, settings),
             features,
         )

@@ -37,7 +37,7 @@ def _open(draft: Draft, held: Held) -> dict[str, Conflict]:
 
 def adjudicate(draft: Draft, held: Held, word: Word | None, clashes: Sequence[Clash]) -> None:
     """Rivals come in order of time, so a back-filled value meets only its two neighbours."""
-    if held.id in draft.journal.added:
+    if held.id in draft.journal.added and not held.item.proposal_status:
         _shield(draft, held, clashes)
     for clash in sorted(clashes, key=lambda each: (begins(each.rival.item), each.rival.item.revision)):
         rival = clash.rival

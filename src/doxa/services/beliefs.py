@@ -184,23 +184,28 @@ class Beliefs:
 
 
 def establish(
-    claims: Claims, draft: Draft, item: Item, cluster: str, facts: Sequence[Item], old: Held | None
+    claims: Claims, draft: Draft, item: Item, cluster: str | None, facts: Sequence[Item], old: Held | None
 ) -> Held:
-    """Store a belief, a pattern or a proposal, resting on facts that the draft has in hand."""
+    """Store a belief, a pattern or a proposal, resting on facts that the draft has in hand.
+
+    A belief that was an inquiry's principle has no cluster, and is never revised.
+    """
     invariants.check_synthesis(item, facts)
     fields: dict[str, Any] = {"evidence": [fact.id for fact in facts], "confidence": Cluster(facts).mean}
     if item.kind == Kind.PROPOSED_BELIEF:
         fields |= {"proposal_status": ProposalStatus.PENDING, "expires_at": draft.at + PROPOSAL_LIFE}
         queue.enqueue(draft, Duty.EXPIRE, item.id, item.scope, due=fields["expires_at"])
-    held = draft.add(item.model_copy(update=fields), covers=cluster)
-    group = draft.register("Cluster", draft.uid(cluster), {"scope": held.node["scope"]}, cover=item.id)
-    draft.tie("COVERS", held, group)
+    held = draft.add(item.model_copy(update=fields), listed=True, **{"covers": cluster} if cluster else {})
+    if group := cluster and draft.register(
+        "Cluster", draft.uid(cluster), {"scope": held.node["scope"]}, cover=item.id
+    ):
+        draft.tie("COVERS", held, group)
     for topic in item.about:
         draft.tie("ABOUT", held, entities.note(draft, topic, item.scope))
     for fact in facts:
         edge = "OBSERVED_IN" if item.kind == Kind.PATTERN else "SYNTHESIZED_FROM"
         draft.link(edge, draft.uid(item.id), draft.uid(fact.id), confidence=fact.confidence)
-        if not (old and fact.id in old.item.evidence):
+        if group and not (old and fact.id in old.item.evidence):
             draft.tie("MEMBER_OF", draft.held[fact.id], group)
     dependencies.depend(draft, held, held.item.evidence)
     draft.journal.belief_action = BeliefAction.CREATED_BELIEF

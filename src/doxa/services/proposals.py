@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from doxa.model.audit import Move
 from doxa.model.enums import Health, Kind, Outcome, ProposalStatus, Status
 from doxa.model.errors import FailedPrecondition
+from doxa.model.inquiry import from_inquiry
 from doxa.model.ledger_requests import Accept, Reject, Review
-from doxa.model.results import new_id
+from doxa.model.results import Item, new_id
+from doxa.model.scope import sees
 from doxa.model.time import to_micros
+from doxa.rules import wisdom
 from doxa.services import adjudication, beliefs, commitments, moves, retraction
 from doxa.services.claims import Claims
 from doxa.services.writer import Writer, conclude, of_kind, owned
@@ -35,12 +38,7 @@ def accept(claims: Claims, draft: Draft, request: Accept) -> Held:
     item = proposal.item
     if item.became:
         return owned(draft, item.became, {})
-    fallen = commitments.fallen_evidence(draft, proposal)
-    facts = [draft.held[id].item for id in item.evidence if id not in fallen]
-    if fallen or item.health == Health.STALE or any(fact.kind != Kind.FACT for fact in facts):
-        raise FailedPrecondition(
-            f"A fact of {item.id} no longer stands (invariant I2); settle, and review what replaces it."
-        )
+    facts = _backing(draft, proposal) if from_inquiry(item) else _facts(draft, proposal)
     own = {"id": new_id("blf"), "kind": Kind.BELIEF, "revision": draft.revision, "recorded_at": draft.at}
     blank: dict[str, object] = {
         "proposal_status": None,
@@ -49,12 +47,37 @@ def accept(claims: Claims, draft: Draft, request: Accept) -> Held:
         "health": Health.LIVE,
     }
     belief = item.model_copy(update=own | blank | {"rationale": request.reason})
-    held = beliefs.establish(claims, draft, belief, proposal.node["covers"], facts, proposal)
+    held = beliefs.establish(claims, draft, belief, proposal.node.get("covers"), facts, proposal)
     draft.link("PROMOTED_FROM", draft.uid(held.id), draft.uid(item.id), accepted_at=to_micros(draft.at))
     retraction.end_proposal(draft, proposal, ProposalStatus.ACCEPTED)
     draft.update(proposal, became=held.id)
     adjudication.supersede(draft, held, proposal, Outcome.AUTHOR_UPDATE)
     return held
+
+
+def _facts(draft: Draft, proposal: Held) -> list[Item]:
+    fallen = commitments.fallen_evidence(draft, proposal)
+    facts = [draft.held[id].item for id in proposal.item.evidence if id not in fallen]
+    if fallen or proposal.item.health == Health.STALE or any(fact.kind != Kind.FACT for fact in facts):
+        raise FailedPrecondition(
+            f"A fact of {proposal.id} no longer stands (invariant I2); settle, and review what replaces it."
+        )
+    return facts
+
+
+def _backing(draft: Draft, principle: Held) -> list[Item]:
+    found = (each.item for each in draft.find("inquiry/backing", id=principle.id))
+    facts = [
+        each
+        for each in found
+        if each.status == Status.ACTIVE and not each.quarantined and sees(principle.item.scope, each.scope)
+    ]
+    if len(facts) < wisdom.LEAST:
+        raise FailedPrecondition(
+            f"{principle.id} is backed by {len(facts)} facts, and a belief takes {wisdom.LEAST}; link "
+            "more to it as `supports`, or adopt it with commit."
+        )
+    return facts[: wisdom.BEST]
 
 
 def reject(draft: Draft, request: Reject) -> Held:

@@ -113,16 +113,15 @@ def _unrest(draft: Draft, dependent: Held, successor: Held, before: Item) -> Non
 
 
 def _proposal(claims: Claims, draft: Draft, held: Held, request: Reopen) -> Held:
-    item, cluster = held.item, draft.uid(held.node["covers"])
-    covers = [row.get("cover") for row in draft.rows("registry/get", uids=[cluster])]
-    assert item.expires_at
+    item, cluster = (
+        held.item,
+        held.node.get("covers") and draft.uid(held.node["covers"]),
+    )  # a principle has none
     if item.proposal_status not in (ProposalStatus.ACCEPTED, ProposalStatus.REJECTED):
         raise FailedPrecondition(f"{held.id} is {item.proposal_status}; there is no verdict to undo.")
-    if (
-        covers != [item.became or held.id]
-        or item.expires_at <= draft.at
-        or commitments.fallen_evidence(draft, held)
-    ):
+    covers = [row.get("cover") for row in draft.rows("registry/get", uids=[cluster])] if cluster else None
+    late = item.expires_at is not None and item.expires_at <= draft.at
+    if covers not in (None, [item.became or held.id]) or late or commitments.fallen_evidence(draft, held):
         raise FailedPrecondition(
             f"{held.id} has run out, or its facts have changed; review what replaces it."
         )
@@ -131,11 +130,13 @@ def _proposal(claims: Claims, draft: Draft, held: Held, request: Reopen) -> Held
         unsupersede(draft, held)
         if not belief.item.retired_at:
             retraction.withdraw(draft, belief, request.reason or f"The acceptance of {held.id} was undone.")
-        draft.register("Cluster", cluster, {}, cover=held.id)
+        if cluster:
+            draft.register("Cluster", cluster, {}, cover=held.id)
     blank = dict.fromkeys(("retired_at", "retracted_because", "became"))
     draft.update(held, status=Status.ACTIVE, proposal_status=ProposalStatus.PENDING, **blank)
     undoing.rest_again(draft, held)
-    queue.enqueue(draft, Duty.EXPIRE, held.id, item.scope, due=item.expires_at)
+    if item.expires_at:
+        queue.enqueue(draft, Duty.EXPIRE, held.id, item.scope, due=item.expires_at)
     draft.log(EventType.ITEM_RESTORED, held.item, reason=request.reason)
     retraction.mend(claims, draft)
     return held

@@ -109,7 +109,7 @@ def _defeat(draft: Draft, conflict: Conflict, winner: Held, loser: Held) -> None
     """With no rank between them, the loser cannot stay."""
     check_own(loser.item, conflict.scope)
     both_claims = not (winner.item.path or loser.item.path) and winner.item.scope == loser.item.scope
-    if both_claims and winner.item.superseded_by != loser.id:
+    if both_claims and not loser.item.proposal_status and winner.item.superseded_by != loser.id:
         adjudication.supersede(draft, winner, loser, Outcome.CONTRADICTION)
     else:
         retraction.withdraw(draft, loser, f"It lost conflict {conflict.id} to {winner.id}.")

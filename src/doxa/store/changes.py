@@ -161,7 +161,9 @@ def _searchable(row: Row, lifetime: Lifetime) -> Searchable:
         form, heading = Form.PASSAGE, json.loads(item["place"]).get("heading")
         text = "\n".join(filter(None, (item["title"], heading, text)))
     elif item["kind"] != Kind.CLAIM:
-        form = Form.DIGEST if item["templated"] else Form(item["kind"])
+        # An inquiry's principle is recalled, and contradicted, as a belief is.
+        principle = item["origin"] and item["kind"] == Kind.PROPOSED_BELIEF
+        form = Form.DIGEST if item["templated"] else Form.BELIEF if principle else Form(item["kind"])
     elif row["extracted"]:
         form = Form.EXTRACT
     else:

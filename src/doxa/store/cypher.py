@@ -26,6 +26,7 @@ _RARE_AREAS = (
     "check",
     "backup",
     "review",
+    "inquiry",
 )
 
 

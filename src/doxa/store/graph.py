@@ -110,9 +110,10 @@ class Graph:
         snapshot.confirm()
         return setups.parse(snapshot.setup)
 
-    def run(self, project: str, name: str, **parameters: Any) -> None:
-        """A write that takes no revision, in a transaction of its own."""
-        self._database.one(cypher.query(name), common(project, 0, None) | parameters)
+    def run(self, project: str, name: str, **parameters: Any) -> Any:
+        """A write that takes no revision, in a transaction of its own. Returns its one value."""
+        record = self._database.one(cypher.query(name), common(project, 0, None) | parameters)
+        return record[0] if record else None
 
     def await_write(self, project: str, revision: int, seconds: float) -> None:
         """Wait until this process has seen a later revision, or for this long."""

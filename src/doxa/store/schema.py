@@ -108,7 +108,7 @@ class LogEntry(StructuredNode):
 class Record(StructuredNode):
     """For the audit. It takes no revision."""
 
-    __optional_labels__ = ("Pass", "ErasureEvent", "QueryContext")
+    __optional_labels__ = ("Pass", "ErasureEvent", "QueryContext", "Run", "PrincipleSet", "Circuit")
 
     uid = StringProperty(unique_index=True, required=True)
 

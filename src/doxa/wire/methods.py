@@ -11,6 +11,7 @@ from doxa.wire.v1 import (
     argument_pb2,
     audit_pb2,
     custodian_pb2,
+    inquiry_pb2,
     item_pb2,
     ledger_pb2,
     memory_pb2,
@@ -63,6 +64,7 @@ SERVICES: list[ServiceDescriptor] = [
         registry_pb2,
         audit_pb2,
         review_pb2,
+        inquiry_pb2,
         admin_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()

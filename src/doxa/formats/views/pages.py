@@ -1,4 +1,4 @@
-"""The two pages. Each is one file, with no script and nothing to fetch."""
+"""The pages. Each is one file, with no script and nothing to fetch."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from doxa.formats.views import layout, words
 from doxa.model.audit import ChainReport, Erasure
+from doxa.model.inquiry import Run
 from doxa.model.results import excerpt
 from doxa.model.review import Docket, Holding, Picture
 from doxa.model.scope import Scope, pairs_of
@@ -59,3 +60,9 @@ def graph_page(project: str, scopes: Sequence[Scope], picture: Picture) -> Itera
 
 def report_page(project: str, scopes: Sequence[Scope], report: Report) -> Iterator[str]:
     return _render("report.html", project, scopes, **vars(report))
+
+
+def rates_page(project: str, run: Run) -> Iterator[str]:
+    """The tools come first, in the order in which they ran."""
+    ran = dict.fromkeys(each.tool for each in run.trace if each.tool)
+    return _render("rates.html", project, [], run=run, names=[*ran, *sorted(run.trace[0].rates.keys() - ran)])

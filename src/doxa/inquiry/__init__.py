@@ -1,0 +1,1 @@
+"""From a goal and data to principles with evidence. `runs.py` is the way in."""
