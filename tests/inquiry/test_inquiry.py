@@ -24,7 +24,7 @@ def apart_from_ids(run):
 
 def test_a_standard_inquiry_finds_principles_with_real_quotes(kb, inquire):
     news = []
-    run = inquire(depth="standard", progress=news.append)
+    run = inquire(depth="standard", similarity="words", progress=news.append)
     found = run.findings
     assert (run.ok, found.rounds, found.convergence, run.reason) == (
         True,

@@ -116,7 +116,7 @@ def _documents(
 @click.option(
     "--ablate", multiple=True, help=f"Switch off one of {', '.join(get_args(Ablation))}; repeatable."
 )
-@click.option("--similarity", help="How two rounds are compared: words (the default), embeddings or model.")
+@click.option("--similarity", help="How two rounds are compared: model (the default), words or embeddings.")
 def inquire(
     kb: Client, display: _Display, goal: str, paths: Sequence[str], lens: BinaryIO | None, **options: Any
 ) -> Run:

@@ -22,7 +22,7 @@ Few = Field(max_length=60)
 
 class NewChannel(Answer):
     name: Annotated[str, StringConstraints(min_length=1, max_length=100)]
-    priority: Annotated[int, Field(ge=1, le=5)]
+    priority: Annotated[int, Field(ge=1, le=5, description="5 is the highest.")]
 
 
 class LensAnswer(Answer):
@@ -79,7 +79,7 @@ class Formed(Answer):
 
 
 class Law(Found):
-    why_kept: Words = ""
+    why_kept: Words = Field("", description="What would go unexplained without it.")
 
 
 class Removed(Answer):
@@ -108,9 +108,14 @@ class Trial(Answer):
     explains: Ids = Field([], description="Observations of the sample that follow from it.")
 
 
+class Failure(Answer):
+    id: str = Field(description="The observation's.")
+    why: Words = Field(description="Which principle it goes against, and how.")
+
+
 class Trials(Answer):
     verdicts: Annotated[list[Trial], Few]
-    failures: Annotated[list[Removed], Few] = Field(
+    failures: Annotated[list[Failure], Few] = Field(
         [], description="Observations that go against the principles."
     )
     insights: Annotated[list[Words], Few] = []
@@ -196,7 +201,7 @@ class Sighting(Cited):
 class Check(Answer):
     id: str = Field(description="The principle's.")
     verdict: Literal["supported", "contradicted", "not_addressed"]
-    accuracy: Sure = 0.0
+    accuracy: Sure | None = Field(None, description="The share of the relevant cases that agree.")
     evidence: Annotated[list[Sighting], Few] = []
     counter_evidence: Annotated[list[Sighting], Few] = []
     refinement: Words = ""

@@ -27,6 +27,7 @@ AGENTS_ROOM = 20_000  # characters of data in a step, as hosts cut long replies
 _LONGEST_ANSWER = 6_000  # tokens
 _SECONDS = 600
 _WRAPPING = 1_500  # tokens that a provider, or a repair, may add to a question
+_BYTES = 3  # in a token, where they have to be guessed
 _CLOSING = 16_000  # bytes of a synthesis beside its data
 
 
@@ -73,11 +74,17 @@ class Reply(BaseModel):
 class Journal(BaseModel):
     replies: dict[int, Reply] = Field(default_factory=dict)  # by the number of the question
     lost: float = 0.0  # dollars, on calls that were cut short
+    flying: dict[int, float] = Field(default_factory=dict)  # the worst cost of each call that is out
     problem: str | None = None  # with the agent's first answer to the present step
 
     @property
     def cost(self) -> float:
-        return self.lost + sum(each.cost for each in self.replies.values())
+        return self.unused(0)
+
+    def unused(self, taken: int) -> float:
+        """What was paid, or may have been, beyond the replies to the first `taken` questions."""
+        waiting = (each.cost for number, each in self.replies.items() if number > taken)
+        return self.lost + sum(self.flying.values()) + sum(waiting)
 
 
 @dataclass
@@ -124,14 +131,17 @@ class Asker:
         if self.models is None:
             return [None]
         small = self.models["small"]
-        left = min(self.purse.budget, self.ceiling) - self.purse.spent - self.journal.lost
+        left = min(self.purse.budget, self.ceiling) - self.purse.spent
+        left -= self.journal.unused(self.purse.questions)
         left -= 0 if last else self._worst(small, self.room + _CLOSING)
-        sizes = [len(to_json([each.instructions, each.data, _schema(each.answer)])) for each in questions]
+        sizes = list(map(_size, questions))
         thrifty = self._worst(self.models[questions[0].size], sizes[0]) > left
         models = []
-        for question, size in zip(questions, sizes, strict=True):
+        for number, (question, size) in enumerate(
+            zip(questions, sizes, strict=True), self.purse.questions + 1
+        ):
             model = small if thrifty else self.models[question.size]
-            if (left := left - self._worst(model, size)) < 0:
+            if number not in self.journal.replies and (left := left - self._worst(model, size)) < 0:
                 break
             models.append(model)
         if not models:
@@ -151,17 +161,27 @@ class Asker:
             for number, (question, _) in unanswered.items():
                 self._take_offer(number, question)
             return
-        failure = None
+        failure, journal = None, self.journal
+        if unanswered:
+            # If the service dies, or another call takes over, these count at their worst.
+            journal.lost += sum(journal.flying.values())
+            journal.flying = {
+                number: self._worst(model, _size(each))
+                for number, (each, model) in unanswered.items()
+                if model
+            }
+            self.save()
         with ThreadPoolExecutor(WAVE) as pool:
             calls = {
                 pool.submit(self._call, each, model): number for number, (each, model) in unanswered.items()
             }
             for call in as_completed(calls):
                 reply, error = call.result()
+                del journal.flying[calls[call]]
                 if error:
-                    failure, self.journal.lost = error, self.journal.lost + reply.cost
+                    failure, journal.lost = error, journal.lost + reply.cost
                 else:
-                    self.journal.replies[calls[call]] = reply
+                    journal.replies[calls[call]] = reply
                 self.save()
         if failure:
             raise Interrupted(failure)
@@ -179,6 +199,8 @@ class Asker:
                 reply.problem = bad.problem
             except Unavailable as failure:
                 error = str(failure)
+        if not (used.tokens or error):  # some servers report no usage, and the budget must still bind
+            used.add(_size(question) // _BYTES, len(to_json(reply.answer)) // _BYTES)
         unanswered = used.unanswered * self._worst(model, len(to_json(question.data))) / TRIES
         reply.cost, reply.tokens = model.cost(used.input_tokens, used.output_tokens) + unanswered, used.tokens
         return reply, error
@@ -210,6 +232,10 @@ class Asker:
                 problem=journal.problem,
             )
         )
+
+
+def _size(question: Question[M]) -> int:
+    return len(to_json([question.instructions, question.data, _schema(question.answer)]))
 
 
 @cache

@@ -23,6 +23,12 @@ def words(text: str) -> list[str]:
     return keywords(_PARTICLE.sub("", text))
 
 
+def covers(text: str, other: str) -> bool:
+    """Whether it has most of the other's words."""
+    have, wanted = set(words(text)), words(other)
+    return sum(word in have for word in wanted) > 0.7 * len(wanted)
+
+
 def by_words(new: Sequence[str], old: Sequence[str]) -> Scores:
     """The cosine of their TF-IDF weights."""
     texts = [set(words(each)) for each in (*new, *old)]

@@ -19,7 +19,8 @@ from doxa.store.graph import Graph
 
 _PAGE = 200
 _SLICE = re.compile(r"(?s).{1,1500}(?:\s|$)|.{1,1500}")  # a longer item is cut, between words if it can be
-_WORD = re.compile(r"[^\W_]+")
+_LETTER = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)|(?<!\w)[-\N{MINUS SIGN}](?=\d)")  # or a number's sign or point
+_CLOSING = re.compile(r"[%)\].!?]*")
 _SHORTEST = 8  # letters in a quote, unless it is all of its item
 _LONGEST = 600  # characters of one that are kept
 _STORED = (Kind.PASSAGE, Kind.UTTERANCE, Kind.EVENT, Kind.CLAIM, Kind.ASSERTION, Kind.DECISION)
@@ -58,7 +59,7 @@ class Chunk:
 
     def quote(self, id: str, observation: str, source: str | None, words: str) -> Quote | None:
         """Where the data has these words, whatever their case and the marks between them."""
-        wanted = "".join(_WORD.findall(words.casefold()))
+        wanted = "".join(letter for _, letter in _letters(words))
         for piece in sorted(self.pieces, key=lambda each: each.item.id != source) if wanted else ():
             if span := _span(piece.text, wanted):
                 item, start = piece.item, piece.cursor[1] + span[0]
@@ -77,17 +78,29 @@ class Chunk:
         return None
 
 
-def _span(text: str, wanted: str) -> tuple[int, int] | None:
-    letters = "".join(_WORD.findall(text.casefold()))
-    if (at := letters.find(wanted)) < 0 or (len(wanted) < _SHORTEST and wanted != letters):
-        return None
-    places = [
-        place for place, character in enumerate(text) for _ in "".join(_WORD.findall(character.casefold()))
+def _letters(text: str) -> list[tuple[int, str]]:
+    """Each with its place."""
+    found = _LETTER.finditer(text)
+    return [
+        (each.start(), letter)
+        for each in found
+        for letter in each[0].casefold().replace("\N{MINUS SIGN}", "-")
     ]
-    start, end = places[at], places[at + len(wanted) - 1] + 1
-    # Half a number, or half a word in a script with spaces, can say something else.
-    cut = [text[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(text)]
-    return None if any(pair.isascii() and pair.isalnum() for pair in cut) else (start, end)
+
+
+def _span(text: str, wanted: str) -> tuple[int, int] | None:
+    kept = _letters(text)
+    letters, by_place = "".join(letter for _, letter in kept), dict(kept)
+    if len(wanted) < _SHORTEST and wanted != letters:
+        return None
+    for match in re.finditer(f"(?={re.escape(wanted)})", letters):
+        start, end = kept[match.start()][0], kept[match.start() + len(wanted) - 1][0] + 1
+        # Half a number, or half a word in a script with spaces, can say something else.
+        edges = (by_place.get(edge - 1, "") + by_place.get(edge, "") for edge in (start, end))
+        if not any(len(pair) > 1 and pair.isascii() for pair in edges):
+            closing = _CLOSING.match(text, end)
+            return start, closing.end() if closing else end
+    return None
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,8 @@ class Driver:
 
     def _checkpoint(self, world: World) -> None:
         job, purse = self.state.job, self.state.purse
-        if self.journal.lost:
-            purse.costs["cut_short"] = purse.costs.get("cut_short", 0.0) + self.journal.lost
+        if lost := self.journal.unused(purse.questions):
+            purse.costs["cut_short"] = purse.costs.get("cut_short", 0.0) + lost
         if job.status in OPEN_RUNS:
             run = self._shown()
             self._save(**shelf.as_stored(run), state=self.state.model_dump_json(), journal=None)
@@ -106,7 +106,7 @@ class Driver:
             with self.claims.writer.writing(self.project) as draft:
                 ids = job.conclude(world, draft)
                 draft.run("inquiry/tie", id=self.run.id, ids=ids)
-                self._save(draft, **shelf.as_stored(run := self._shown()), state=None, journal=None)
+                self._save(draft, **shelf.as_stored(run := self._shown()), made=ids, state=None, journal=None)
         self.run, self.journal = run, Journal()
 
     def _shown(self) -> Run:

@@ -20,6 +20,7 @@ from doxa.model import limits
 from doxa.model.enums import Depth, RunStatus
 from doxa.model.inquiry import Findings, Firing, Insight, Principle
 from doxa.model.inquiry_requests import Lens
+from doxa.services import lookups
 from doxa.store.draft import Draft
 
 
@@ -51,7 +52,7 @@ class Brief(BaseModel):
     depth: Depth
     seed: int
     similarity: str
-    past: list[str]  # the principles of other runs
+    past: list[str]  # the ids of other runs' principles
 
 
 class Inquiry(Job):
@@ -111,7 +112,7 @@ class Inquiry(Job):
                 )
             )
             if winner:
-                self.reading, self.read = START if winner == "observe" else None, 0
+                self.reading, self.read = (START, 0) if winner == "observe" else (None, self.read)
                 return self._fire(world)
         return self._close(world)
 
@@ -203,7 +204,7 @@ class Inquiry(Job):
                 RunStatus.COMPLETED, f"A {self.brief.depth} inquiry ends after round {plan.most}."
             )
         self._consolidate()
-        return f"Round {found.rounds} is over, with {len(self.latest)} principles."
+        return f"Round {found.rounds} of at most {plan.most} is over, with {len(self.latest)} principles."
 
     def _gather(self, world: World) -> None:
         """Add the round to the findings. A principle that an earlier round also reached takes its place."""
@@ -221,6 +222,9 @@ class Inquiry(Job):
             scores = convergence.similarities(
                 self.brief.similarity, *texts, scout.embedder, world.asker, self._prompter()
             )
+            scores = {
+                (a, b): each for (a, b), each in scores.items() if new[a].supported and old[b].supported
+            }
             last = {pair: score for pair, score in scores.items() if old[pair[1]].id in self.latest}
             converged = sum(convergence.paired(last, *texts, scout.judge).values()) / max(
                 len(new), len(self.latest)
@@ -245,12 +249,12 @@ class Inquiry(Job):
                 *(each for each in before.analogies if kept.intersection(each.based_on)),
                 *(each.public() for each in book.of("analogy")),
             ],
-            contradictions=[each.public() for each in book.of("contradiction")],
+            contradictions=list(map(book.contradiction, book.of("contradiction"))),
             others=[*before.others, *(each.public() for each in book.of(*_ASIDES))],
-            limitations=[*book.limitations, *self._shortfalls()],
+            limitations=[*book.limitations, *self._shortfalls(agent=world.asker.models is None)],
             key_insight=book.key_insight,
             observations=book.quoted,
-            coverage=round(len(reached) / (book.quoted or 1), 4),
+            coverage=round(len(reached) / max(min(book.quoted, limits.OBSERVATIONS), len(reached), 1), 4),
             coverage_estimate=book.coverage_estimate,
             model_accuracy=book.accuracy,
             convergence=converged,
@@ -258,7 +262,7 @@ class Inquiry(Job):
         )
         self.findings = found.model_copy(update={"score": score(found)})
 
-    def _shortfalls(self) -> list[str]:
+    def _shortfalls(self, *, agent: bool) -> list[str]:
         invalid = {
             each.tool or "" for each in self.trace if any("invalid twice" in note for note in each.notes)
         }
@@ -267,6 +271,8 @@ class Inquiry(Job):
             f"The model's answer was not usable in some firings of {', '.join(sorted(invalid))}.": invalid,
             f"The last reading got through {self.read:,} of {items:,} pieces of data.": self.read < items,
             f"Of the observations, {kept:,} at random were kept.": self.book.made["observation"] > kept,
+            "One agent answered every round, so the rounds are not independent.": agent
+            and self.findings.rounds,
         }
         return [sentence for sentence, applies in possible.items() if applies]
 
@@ -280,10 +286,9 @@ class Inquiry(Job):
 
     def _weigh_observations(self) -> None:
         """What the earlier principles would have predicted counts for less."""
-        expected = {word for each in self.findings.principles for word in convergence.words(each.statement)}
+        expected = "\n".join(each.statement for each in self.findings.principles)
         for each in (each for each in self.book.of("observation") if expected and not each.weighed):
-            own = convergence.words(each.text)
-            factor = 0.5 if sum(word in expected for word in own) > 0.7 * len(own) else 1.3
+            factor = 0.5 if convergence.covers(expected, each.text) else 1.3
             each.confidence, each.weighed = min(each.confidence * factor, 1.0), True
 
     def _prompter(self) -> Prompter:
@@ -298,9 +303,11 @@ class Inquiry(Job):
             update={"channels": self.lens.channels or prompts.channels(self.brief.data.domain)}
         )
         chance = random.Random(f"{self.brief.seed} {len(self.trace)} {self.read}")
-        return Desk(
-            self.book, world.asker, self._prompter(), looking, self.brief.data, self.brief.past, chance
-        )
+        past = []
+        if self.trace[-1].tool == "analogize":
+            found = lookups.by_id(world.claims.scout.graph.reader(world.project), self.brief.past, None)
+            past = [each.text for each in found.values() if not each.retired_at]
+        return Desk(self.book, world.asker, self._prompter(), looking, self.brief.data, past, chance)
 
     def shown(self) -> dict[str, Any]:
         findings = None if self.status == RunStatus.RUNNING else self.findings
@@ -313,7 +320,9 @@ class Inquiry(Job):
         }
 
     def conclude(self, world: World, draft: Draft) -> list[str]:
-        if self.status == RunStatus.COMPLETED and not self.brain.ablated:
+        # A version that was stored meanwhile, such as a rollback, must not be undone.
+        newest = circuits.load(draft, self.brief.data.domain).version == self.brain.learned.version
+        if self.status == RunStatus.COMPLETED and newest and not self.brain.ablated:
             learned = self.brain.learned.model_dump(include={"weights", "thresholds", "baselines", "success"})
             circuits.change(draft, self.brief.data.domain, world.run_id, **learned, reward=0.0)
         self.findings, ids = publishing.findings(
@@ -342,9 +351,7 @@ def _joined(new: Principle, old: Principle) -> Principle:
         for name in ("evidence", "counter_evidence")
     }
     patterns = [*new.pattern_ids, *old.pattern_ids]
-    return new.model_copy(
-        update=quotes | {"pattern_ids": patterns, "replicated": True, "supported": bool(quotes["evidence"])}
-    )
+    return new.model_copy(update=quotes | {"pattern_ids": patterns, "replicated": True})
 
 
 def _merged(patterns: list[Entry], cited: set[str]) -> list[Insight]:

@@ -1,6 +1,6 @@
 """The learning loop: validate principles on new data, evolve them, predict from them, and take outcomes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any, Literal
 
@@ -38,6 +38,14 @@ class PrincipleSet(BaseModel):
     records: dict[str, Record] = Field(default_factory=dict)
     predictions: list[Prediction] = Field(default_factory=list)
     seen: list[str] = Field(default_factory=list)  # digests of the documents that have been counted
+
+    def rename(self, ids: Mapping[str, str]) -> None:
+        """A principle gets a new id when it is stored, refined or accepted."""
+        self.records = {ids.get(id, id): each for id, each in self.records.items()}
+        self.predictions = [
+            each.model_copy(update={"principle_id": ids.get(each.principle_id, each.principle_id)})
+            for each in self.predictions
+        ]
 
 
 class Tenet(Record):
@@ -136,7 +144,9 @@ class Learning(Job):
             (_quotes(chunk, each) for each in (check.evidence, check.counter_evidence)),
         )
         if tenet and not tenet.dropped and {"supported": pro, "contradicted": contra}.get(check.verdict):
-            tenet.accuracies.append(check.accuracy)
+            tenet.accuracies.append(
+                float(check.verdict == "supported") if check.accuracy is None else check.accuracy
+            )
             tenet.evidence, tenet.counter_evidence = (
                 [*pro, *tenet.evidence][:_QUOTES],
                 [*contra, *tenet.counter_evidence][:_QUOTES],
@@ -232,9 +242,10 @@ class Learning(Job):
         places = {
             each.id: place for place, each in enumerate(made) if each.id in self.outcomes and not each.verdict
         }
+        statements = {id: each.statement for id, each in self.tenets.items()}
         shown = [
             made[place].model_dump(include={"id", "statement", "settled_by", "deadline"})
-            | {"outcome": self.outcomes[id]}
+            | {"outcome": self.outcomes[id], "principle": statements.get(made[place].principle_id)}
             for id, place in places.items()
         ]
         answer, count = self._ask(world, answers.Judgments, predictions=shown), len(places)
@@ -266,10 +277,7 @@ class Learning(Job):
         kept.records = {
             each.id: Record(**each.model_dump(include=set(Record.model_fields))) for each in self._live()
         }
-        kept.predictions = [
-            each.model_copy(update={"principle_id": renamed.get(each.principle_id, each.principle_id)})
-            for each in kept.predictions
-        ]
+        kept.rename(renamed)
         ids = [id for id in renamed.values() if id in draft.held]
         if not shelf.save_set(draft, self.origin, self.scope, self.turn, kept.model_dump_json(), ids):
             raise FailedPrecondition(

@@ -28,6 +28,8 @@ class Entry(BaseModel):
 
     def shown(self) -> dict[str, Any]:
         fields = self.model_dump(include={"id", "text", "based_on", "against", "cap"}, exclude_defaults=True)
+        if self.quote:
+            fields["from"] = (self.quote.origin or "").rpartition("/")[2][-40:] or self.quote.source_id
         return fields | {"confidence": round(self.confidence, 2)} | self.detail
 
     def public(self) -> Insight:
@@ -88,7 +90,10 @@ class Notebook(BaseModel):
         grounds = self.beneath(entry.based_on)
         patterns = [each for each in grounds if each.kind == "pattern"]
         evidence = [each.quote for each in grounds if each.quote]
-        counter = self.beneath([*entry.against, *(id for each in patterns for id in each.against)])
+        # What goes against one of its patterns may be just what the principle explains.
+        explained = {*(each.id for each in grounds), *entry.detail.get("explains", ())}
+        inherited = (id for each in patterns for id in each.against if id not in explained)
+        counter = self.beneath([*entry.against, *inherited])
         return Principle(
             id=entry.id,
             statement=entry.text,
@@ -98,6 +103,11 @@ class Notebook(BaseModel):
             counter_evidence=[each.quote for each in counter if each.quote],
             supported=bool(evidence),
         )
+
+    def contradiction(self, entry: Entry) -> Insight:
+        sides = {"one_side": entry.based_on, "other_side": entry.against}
+        detail = {name: [each.text for each in self.beneath(ids)] for name, ids in sides.items()}
+        return entry.public().model_copy(update={"detail": detail})
 
     def senses(self, rounds: int, cost_ratio: float) -> dict[str, float]:
         count = Counter(each.kind for each in self.entries.values())

@@ -1,9 +1,10 @@
 """The calls of inquiry. Each that starts a run checks all that it can before it stores anything."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from weakref import WeakValueDictionary
 
 from doxa.inquiry import circuits, lens, optimization, publishing, shelf
 from doxa.inquiry.asking import AGENTS_ROOM, Journal, Purse
@@ -40,6 +41,7 @@ _LEARNING, _GENERATIONS, _OPTIMIZING = 10.0, 10.0, 3.0  # dollars
 class Runs:
     claims: Claims
     settings: Settings
+    _drivers: WeakValueDictionary[str, Driver] = field(default_factory=WeakValueDictionary)
 
     @property
     def graph(self) -> Graph:
@@ -54,11 +56,7 @@ class Runs:
         stored = self._documents(caller, request, request.scope)
         snapshot = self.graph.snapshot(caller.project)
         source = _source(snapshot.confirm(), request.scope, stored)
-        data = lens.profile(Corpus(self.graph, caller.project, source).pieces(), request.seed)
-        if not data.items:
-            raise InvalidArgument(
-                "There is no data in this scope; check the project and the scope, or give texts."
-            )
+        data = self._profile(caller, source, request.seed)
         newest = holdings.newest(
             snapshot, [Kind.PROPOSED_BELIEF], visible_from(request.scope), 2 * _PAST, depth=200
         )
@@ -68,17 +66,14 @@ class Runs:
         brief = Brief(
             source=source,
             data=data,
-            past=[each.text for each in past],
+            past=[each.id for each in past],
             **request.model_dump(include=set(Brief.model_fields)),
         )
         learned, cap = circuits.load(snapshot, data.domain), PLANS[request.depth].cap
         brain = Brain(
             learned=learned, seed=request.seed, ablated=list(request.ablate), dopamine=learned.reward
         )
-        job, read = (
-            Inquiry(brief=brief, brain=brain, lens=request.lens),
-            chain(self._ids(caller, source), (each.id for each in past)),
-        )
+        job, read = Inquiry(brief=brief, brain=brain, lens=request.lens), self._ids(caller, source)
         return self._start(caller, request, job, brief, min(request.budget or cap, cap), read)
 
     def generations(self, caller: Caller, request: requests.Generations) -> News:
@@ -86,7 +81,15 @@ class Runs:
         reader = self.graph.reader(caller.project)
         first, brief = _finished(reader, request.id, request.scope)
         assert first.findings
-        brief = brief.model_copy(update={"past": []})
+        proposed = publishing.standing(reader, first.id, [Kind.PROPOSED_BELIEF])
+        if any(each.supported for each in first.principles) and not proposed:
+            raise FailedPrecondition(
+                f"No proposal of {first.id} stands; name the run that replaced it, which `doxa runs` lists."
+            )
+        # What has been retracted or quarantined since then is not read.
+        source = brief.source.model_copy(update={"revision": reader.revision})
+        data = self._profile(caller, source, brief.seed)
+        brief = brief.model_copy(update={"past": [], "source": source, "data": data})
         job = Generations(
             first=first.id,
             brief=brief,
@@ -122,6 +125,7 @@ class Runs:
             raise FailedPrecondition(f"No principle of {first.id} stands; name another run.")
         text, turn = shelf.set_of(reader, first.id)
         kept = PrincipleSet.model_validate_json(text)
+        kept.rename(dict(reader.rows("inquiry/accepted", ids=[each.id for each in principles])))
         if unknown := request.outcomes.keys() - {each.id for each in kept.predictions}:
             raise InvalidArgument(
                 f"{min(unknown)} is no prediction from {first.id}; use the ids that learn gave, like prd1."
@@ -133,6 +137,8 @@ class Runs:
         reader = self.graph.reader(caller.project)
         old = reader.rows("items/get", ids=[id for _, id in brief.source.documents])
         counted = {*kept.seen, *map(_digest, old)}
+        if not brief.source.documents:  # it read all that was there
+            stored = [row for row in stored if rows.item_from(row, None).revision > brief.source.revision]
         fresh = list({_digest(row): row for row in stored if _digest(row) not in counted}.values())
         parts = [fresh[place :: request.cycles] for place in range(min(request.cycles, len(fresh)))]
         batches = [
@@ -159,7 +165,8 @@ class Runs:
             phases=phases,
             reason=None if phases else "All of that had been counted before, so nothing has changed.",
         )
-        read = chain(job.tenets, *(self._ids(caller, each.source) for each in batches))
+        foreseen = lookups.by_id(reader, (each.principle_id for each in kept.predictions), None)
+        read = chain(job.tenets, foreseen, *(self._ids(caller, each.source) for each in batches))
         return self._start(caller, request, job, brief, request.budget or _LEARNING, read)
 
     def resume(self, caller: Caller, request: requests.Resume) -> News:
@@ -177,7 +184,9 @@ class Runs:
         if request.answer and not state.agent_mode:
             raise InvalidArgument(f"{run.id} asks the service's model, and takes no answer; leave that out.")
         journal = Journal.model_validate_json(row.get("journal", "{}"))
-        driver = Driver(
+        if journal.flying and run.id in self._drivers:
+            raise FailedPrecondition(f"{run.id} still waits for the model; resume it once that has answered.")
+        self._drivers[run.id] = driver = Driver(
             self.claims, self._models(state.agent_mode), caller.project, run, state, journal, row["turn"]
         )
         return driver.drive((request.step, request.answer) if request.answer else None)
@@ -221,6 +230,14 @@ class Runs:
         ids = {documents.ingest(self.claims.writer, caller, each).id for each in texts} - usable
         return found + self.graph.reader(caller.project).rows("items/get", ids=list(ids))
 
+    def _profile(self, caller: Caller, source: Source, seed: int) -> lens.Profile:
+        data = lens.profile(Corpus(self.graph, caller.project, source).pieces(), seed)
+        if not data.items:
+            raise InvalidArgument(
+                "There is no data in this scope; check the project and the scope, or give texts."
+            )
+        return data
+
     def _ids(self, caller: Caller, source: Source) -> Iterator[str]:
         return (each.item.id for each in Corpus(self.graph, caller.project, source).pieces())
 
@@ -254,9 +271,10 @@ class Runs:
             "brief": brief.model_dump_json() if job.kind in ("inquiry", "generations") else None,
         }
         self.graph.run(caller.project, "inquiry/save", id=run.id, turn=0, properties=stored)
-        return Driver(
+        self._drivers[run.id] = driver = Driver(
             self.claims, self._models(request.agent_mode), caller.project, run, state, Journal(), 1
-        ).drive()
+        )
+        return driver.drive()
 
 
 def _finished(reader: Reader, id: str, scope: Scope) -> tuple[Run, Brief]:

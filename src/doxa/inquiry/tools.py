@@ -8,6 +8,7 @@ from typing import Any
 from doxa.inquiry import answers, notebook
 from doxa.inquiry.answers import Answer, Found
 from doxa.inquiry.asking import Asker
+from doxa.inquiry.convergence import covers
 from doxa.inquiry.corpus import Chunk
 from doxa.inquiry.lens import Profile
 from doxa.inquiry.notebook import Entry, Notebook, batches, best
@@ -28,7 +29,7 @@ class Desk:
     prompter: Prompter
     lens: Lens
     data: Profile
-    past: Sequence[str]  # the principles of other runs
+    past: Sequence[str]  # the principles of other runs, while analogize fires
     chance: random.Random
 
     def show(self, *kinds: str, share: float = 1.0, most: int | None = None) -> list[dict[str, Any]]:
@@ -76,10 +77,15 @@ def observe(desk: Desk, chunks: Sequence[Chunk], earlier: Sequence[str]) -> Iter
         own = [each for each in book.of("observation") if each.quote and each.quote.source_id in ids]
         return [each["text"] for each in best(own, room // 3)]
 
-    shared: dict[str, Any] = {"lens": lens, "count": count, "earlier_principles": earlier}
+    shared: dict[str, Any] = {"lens": lens, "earlier_principles": earlier}
     questions = [
         desk.prompter.question(
-            "observe", answers.Observations, **shared, already_noted=noted(each), items=each.shown()
+            "observe",
+            answers.Observations,
+            **shared,
+            count=min(count, 3 * len(each.pieces)),
+            already_noted=noted(each),
+            items=each.shown(),
         )
         for each in chunks
     ]
@@ -190,6 +196,7 @@ def _synthesize(desk: Desk) -> int:
     if (answer := desk.asker.one(question, last=True)) is None:
         return 0
     before, final = {each.id: each for each in book.of("principle")}, dict[str, Entry]()
+    worded = {each.text.casefold(): each for each in before.values()}
     for place, (said, entry) in enumerate(
         zip(
             answer.principles,
@@ -197,10 +204,17 @@ def _synthesize(desk: Desk) -> int:
             strict=True,
         )
     ):
-        old = before.get(said.id or "")
+        old = before.get(said.id or "") or worded.get(entry.text.casefold())
+        # Leaving out the id does not undo a failed test.
+        failed = any(
+            each.cap == notebook.FAILED and set(each.based_on) == set(entry.based_on)
+            for each in before.values()
+        )
+        cap = old.cap if old else notebook.FAILED if failed else None
         entry.id, entry.based_on = old.id if old else "", entry.based_on or (old.based_on if old else [])
+        entry.detail |= old.detail if old else {}
         if entry.text:
-            final.setdefault(entry.id or str(place), _capped(desk, entry, old.cap if old else None))
+            final.setdefault(entry.id or str(place), _capped(desk, entry, cap))
     if not final:
         return 0
     book.drop(before.values())
@@ -228,6 +242,10 @@ def _listing(
         if (found := desk.asker.one(desk.prompter.question(tool, answer, **data))) is None:
             return 0
         (listed,) = vars(found).values()
+        # Another run's principle may be erased without this run, so its words are not kept here.
+        listed = [
+            each for each in listed if not any(covers(each.model_dump_json(), past) for past in desk.past)
+        ]
         return desk.book.add(
             desk.entries(kind, listed, [each for kinds in reads.values() for each in kinds], least)
         )

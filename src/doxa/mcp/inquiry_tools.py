@@ -23,10 +23,11 @@ class _Stepping(Tool):
             return _result(run, None)
         lines = [
             f"Run: {run.id}",
-            *(f"Checked: {quoted(each.message)}" for each in news[1:-1]),
+            *(f"Checked: {quoted(each.message)}" for each in news[1:]),
             f"Step: {step.number}",
             f"Tool: {step.tool}",
-            *[f"Refused: {step.problem} One more try."] * bool(step.problem),
+            *[f"Refused: {step.problem} One more try; after that, this step counts as failed."]
+            * bool(step.problem),
             f"Instructions: {' '.join(step.instructions.split())}",
             f"Data: {_json(step.data)}",
             f"Schema: {_json(step.answer_schema)}",
@@ -62,7 +63,7 @@ class Inquire(_Stepping, Scoped):
 
     goal: str = required("What you want to understand.")
     texts: list[str] | None = arg("The material. Without it, all that the scope holds is read.")
-    depth: str | None = arg("quick (5 steps or more), standard (the default; about 15) or deep (25 or more).")
+    depth: str | None = arg("quick (5 steps or more), standard (the default; 15 to 25) or deep (more).")
 
     async def start(self, kb: AsyncClient, **options: Any) -> Run:
         return await kb.inquire(**self.given(), stored=self.texts is None, agent_mode=True, **options)

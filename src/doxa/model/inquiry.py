@@ -19,7 +19,7 @@ class Quote(Result):
     """An observation, and the words of the data that bear it out."""
 
     id: str
-    observation: str
+    observation: str = ""
     text: str  # as the data has it
     source_id: str  # a passage, or another stored item
     start: int = 0  # in that item's text
@@ -32,7 +32,7 @@ class Insight(Result):
 
     id: str
     kind: str
-    text: str
+    text: str = ""
     confidence: float = 0.0
     based_on: list[str] = Field(default_factory=list)
     against: list[str] = Field(default_factory=list)
@@ -100,8 +100,8 @@ class Prediction(Result):
     id: str
     principle_id: str
     statement: str
-    settled_by: str
-    deadline: str
+    settled_by: str = ""
+    deadline: str = ""
     confidence: float = 0.0
     verdict: str | None = None  # right, partly_right or wrong
     explanation: str | None = None
@@ -113,7 +113,7 @@ class Fix(Result):
     id: str
     target: str
     change: str
-    reason: str
+    reason: str = ""
     verdict: str  # safe, risky or reject
     applied: bool = False
 

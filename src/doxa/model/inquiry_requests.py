@@ -54,7 +54,7 @@ class Inquire(Start, Data):
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     lens: Lens | None = None
     ablate: Several[Ablation] = Field(default_factory=list)
-    similarity: Literal["words", "embeddings", "model"] = "words"
+    similarity: Literal["words", "embeddings", "model"] = "model"
 
     @model_validator(mode="after")
     def _one_kind_of_data(self) -> Self:

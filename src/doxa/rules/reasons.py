@@ -83,6 +83,7 @@ def _grounds(explanation: Explanation, others: Mapping[str, Item]) -> Iterator[s
     elif item.layer == Layer.WISDOM and item.origin and item.kind != Kind.BELIEF:
         what = f"A principle, {item.proposal_status}," if item.proposal_status else "A pattern"
         yield f"{what} that the inquiry {item.origin} found (confidence {item.confidence:.2f})."
+        yield from (f"Evidence: {_standing(others[id])}." for id in item.evidence if id in others)
     elif item.layer == Layer.WISDOM:
         what = f"A proposal, {item.proposal_status}," if item.proposal_status else f"A {item.kind}"
         yield f"{what} drawn from {len(item.evidence)} facts (mean confidence {item.confidence:.2f})."

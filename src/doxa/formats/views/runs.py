@@ -7,6 +7,7 @@ from doxa.formats.views import words
 from doxa.model.inquiry import Findings, Quote, Run
 
 _MARKUP = re.compile(r"([\\`*_\[\]<>|&~#!$])")
+_MARK = '"'
 _QUOTES = 3  # each way, for one principle
 
 Plain = Callable[[object], str]
@@ -95,7 +96,8 @@ def _quotes(evidence: Sequence[Quote], against: Sequence[Quote], plain: Plain) -
     for lead, quotes in (("For", evidence), ("Against", against)):
         for each in quotes[:_QUOTES]:
             place = f"{each.origin.rpartition('/')[2]}, line {each.line}" if each.origin else each.source_id
-            yield f'{lead}: "{plain(each.text)}" ({plain(place)})'
+            said = plain(each.text)
+            yield f"{lead}: {said if said.startswith(_MARK) else _MARK + said + _MARK} ({plain(place)})"
 
 
 def _section(heading: str, entries: Sequence[Sequence[str]]) -> Iterator[str]:
