@@ -13,7 +13,7 @@ from tests.benchmarks.harness import stack, table
 from tests.benchmarks.latency import Corpus
 
 CLIENTS, PROJECTS = 32, 8
-MINUTES, SAMPLES = 15, 5
+WRITING, READING, EVERY = 15, 6, 3  # minutes; reads alone show whether growth is from what is stored
 
 
 class Agent:
@@ -25,7 +25,7 @@ class Agent:
         self.outcomes = Counter()
         self.last = self.kb.claim("The soak has begun.", scope=self.scope)
 
-    def work(self, stop):
+    def work(self, stop, only_read):
         verbs = {
             "recall": 8,
             "context": 1,
@@ -37,6 +37,8 @@ class Agent:
         }
         with self.kb:
             while not stop.is_set():
+                if only_read.is_set():
+                    verbs |= dict.fromkeys(("remember", "claim", "assert_at", "retract"), 0)
                 try:
                     getattr(self, *self.chance.choices(list(verbs), verbs.values()))()
                     self.outcomes["calls"] += 1
@@ -74,16 +76,18 @@ def _own_memory(process):
 
 
 def run(data):
-    corpus, stop, rows = Corpus(data), threading.Event(), []
+    corpus, stop, only_read, rows = Corpus(data), threading.Event(), threading.Event(), []
     with stack() as running, ThreadPoolExecutor(CLIENTS) as pool:
         parts = [psutil.Process(pid) for _, pid in running.status.pids]
         agents = [Agent(running.settings.home, corpus, number) for number in range(CLIENTS)]
-        jobs = [pool.submit(agent.work, stop) for agent in agents]
+        jobs = [pool.submit(agent.work, stop, only_read) for agent in agents]
         try:
-            for sample in range(1, SAMPLES + 1):
-                time.sleep(60 * MINUTES / SAMPLES)
+            for minute in range(EVERY, WRITING + READING + 1, EVERY):
+                time.sleep(60 * EVERY)
+                if minute == WRITING:
+                    only_read.set()
                 calls = sum(agent.outcomes["calls"] for agent in agents)
-                rows.append((sample * MINUTES // SAMPLES, f"{calls:,}", *map(_own_memory, parts)))
+                rows.append((minute, f"{calls:,}", *map(_own_memory, parts)))
         finally:
             stop.set()
         for job in jobs:
