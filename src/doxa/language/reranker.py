@@ -15,8 +15,7 @@ _MAX_CHARACTERS = 1024  # there is no use in tokenising more
 
 class LocalReranker:
     def __init__(self, folder: Path) -> None:
-        self._model = Model(folder)
-        self._model.tokenizer.enable_truncation(_MAX_TOKENS)
+        self._model = Model(folder, max_tokens=_MAX_TOKENS)
         self.score("warm", ["up"])
 
     def score(self, question: str, passages: Sequence[str]) -> list[float]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -89,17 +90,28 @@ def damaged(folder: Path) -> FailedPrecondition:
     )
 
 
+@cache
+def _tokenizer(saved: bytes, max_tokens: int | None) -> tuple[Tokenizer, int]:
+    """With its padding's id. The judge's two models have the same one, and it is large."""
+    tokenizer = Tokenizer.from_buffer(saved)
+    pad_id = tokenizer.padding["pad_id"] if tokenizer.padding else 0
+    tokenizer.no_padding()
+    if max_tokens:
+        tokenizer.enable_truncation(max_tokens)
+    return tokenizer, pad_id
+
+
 class Model:
     """An exported model and its tokenizer. Safe to share between threads."""
 
-    def __init__(self, folder: Path, *, threads: int = 1) -> None:
+    def __init__(self, folder: Path, *, threads: int = 1, max_tokens: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
         try:
-            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            self.tokenizer, self._pad_id = _tokenizer((folder / TOKENIZER_FILE).read_bytes(), max_tokens)
             self._session = onnxruntime.InferenceSession(
                 str(folder / MODEL_FILE),
                 options,
@@ -108,9 +120,6 @@ class Model:
             )
         except Exception as error:  # both libraries raise errors with no common base
             raise damaged(folder) from error
-        padding = self.tokenizer.padding
-        self._pad_id: int = padding["pad_id"] if padding else 0
-        self.tokenizer.no_padding()
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._workers = ThreadPoolExecutor(_WORKERS, "model")
 
