@@ -174,7 +174,8 @@ def test_a_turn_gives_way_only_on_the_point_that_was_overtaken(kb):
     assert ids(kb.recall("Where does Ana live?")) == [new.id, old.id]
     (hit,) = kb.recall("What is Ana allergic to?", limit=1)
     assert (hit.id, hit.outdated_claims) == (old.id, ["Ana lives in Paris."])
-    assert ids(kb.recall("Where did Ana live in 2025?", limit=1)) == [old.id]
+    (then,) = kb.recall("Where did Ana live in 2025?", limit=1)
+    assert (then.id, then.factors["current"], hit.factors["current"] < 1) == (old.id, 1, True)
     assert 'which is superseded; that gives way to "Ana lives in Lyon."' in str(kb.why(old.id))
 
 

@@ -33,6 +33,7 @@ class Candidate:
     evidence: Sequence[str] = ()  # the turns that it was drawn from
     yields_to: Sequence[str] = ()  # rivals and exceptions that rank above it
     off_date: bool = False
+    current_then: bool = False  # a turn that was overtaken only after the time that the question names
 
 
 def held_during(item: Item, span: Span) -> bool:
@@ -53,7 +54,7 @@ def compatibility(item: Item, scopes: Sequence[Scope]) -> float:
 def tuned(candidate: Candidate, match: Match, scopes: Sequence[Scope], now: datetime) -> scoring.Scored:
     """The default. Use plays no part, and age counts in whole days, so that asking again changes nothing."""
     item = candidate.item
-    outdated = OUTDATED_TURN if item.layer == Layer.MEMORY else OUTDATED
+    outdated = 1.0 if candidate.current_then else OUTDATED_TURN if item.layer == Layer.MEMORY else OUTDATED
     fresh = decay.fresh(item.decay_class, item.pinned, timedelta((now - item.at).days))
     belief = {
         "confidence": 1.0 if item.confidence is None else 1 - CONFIDENCE_SHARE * (1 - item.confidence),

@@ -237,7 +237,10 @@ class _Search:
         if stale or ended != item.outdated:
             item = item.model_copy(update={"outdated": ended or bool(stale), "outdated_claims": stale})
         off_date = self._named is not None and not in_named_span
-        return Candidate(item, belief["evidence"], self._above(item, belief["says"]), off_date)
+        fell = [said["overtaken_at"] or 0 for said in belief["says"] if said["superseded"]]
+        current_then = bool(self._named and fell and not ended and min(fell) > to_micros(self._named[1]))
+        above = self._above(item, belief["says"])
+        return Candidate(item, belief["evidence"], above, off_date, current_then)
 
     def _above(self, item: Item, says: Sequence[Row]) -> list[str]:
         """What must rank above a hit. A turn yields only for the claim that the question is after."""
