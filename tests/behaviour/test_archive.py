@@ -41,6 +41,7 @@ def changed(*edits):
     return document
 
 
+@pytest.mark.long
 def test_a_whole_stage_goes_on_in_its_copy(service, kb):
     kb.create_project(name="Shop")
     turn = kb.remember("The mirror moved.", extract=False)

@@ -56,6 +56,7 @@ def test_an_erasure_made_while_the_index_is_away_reaches_it(service, kb, monkeyp
     sound(kb)
 
 
+@pytest.mark.long
 def test_another_model_of_the_same_size_is_refused_until_the_index_is_rebuilt(new_settings, monkeypatch):
     settings, project = new_settings(), new_project()
     with Service(settings) as first:

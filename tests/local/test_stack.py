@@ -177,6 +177,7 @@ def test_up_replaces_a_killed_service(stack):
     assert after.pids.neo4j == before.pids.neo4j
 
 
+@pytest.mark.long
 def test_up_replaces_a_killed_neo4j(stack):
     before = local.status(stack.settings)
     with stack.client("killed") as kb:
